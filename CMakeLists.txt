@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(ramify VERSION 0.1.0 DESCRIPTION "Search in implicit state spaces" LANGUAGES CXX)
+
+option(RAMIFY_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
+option(RAMIFY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RAMIFY_BENCHMARKS "Add the target `benchmarks` (needs the examples)" OFF)
+option(RAMIFY_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(RAMIFY_NATIVE "Tune the examples for this processor" OFF)
+option(RAMIFY_WERROR "Make warnings in the examples, tests and benchmarks errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+
+find_package(Threads REQUIRED)
+ramify_need_boost()
+
+add_library(ramify INTERFACE)
+add_library(ramify::ramify ALIAS ramify)
+target_compile_features(ramify INTERFACE cxx_std_20)
+target_include_directories(ramify INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(ramify INTERFACE Boost::headers Threads::Threads)
+
+if(RAMIFY_INSTALL)
+    include(cmake/install.cmake)
+endif()
+
+if(RAMIFY_EXAMPLES OR RAMIFY_TESTS)
+    include(cmake/development.cmake)
+endif()
+if(RAMIFY_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+if(RAMIFY_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(RAMIFY_EXAMPLES AND RAMIFY_BENCHMARKS)
+    add_subdirectory(bench)
+endif()

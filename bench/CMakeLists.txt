@@ -1,0 +1,28 @@
+ramify_need_benchmark()
+
+add_custom_target(benchmarks)
+add_custom_target(baselines)
+
+# Both sides of every ratio are compiled alike.
+add_library(ramify_full_speed INTERFACE)
+target_compile_options(ramify_full_speed INTERFACE -O3 -march=native -DNDEBUG)
+
+file(GLOB sources CONFIGURE_DEPENDS baselines/*.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(baseline_${name} EXCLUDE_FROM_ALL ${source})
+    set_target_properties(baseline_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY baselines
+                                                      EXPORT_COMPILE_COMMANDS OFF)
+    target_link_libraries(baseline_${name} PRIVATE ramify_full_speed Boost::headers)
+    add_dependencies(baselines baseline_${name})
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS *_bench.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    ramify_use_example(${name})
+    target_link_libraries(${name} PRIVATE ramify_full_speed ramify_process benchmark::benchmark_main)
+    add_dependencies(${name} baselines)
+    add_dependencies(benchmarks ${name})
+endforeach()

@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+if(NOT TARGET Boost::headers)
+    find_dependency(Boost 1.81 CONFIG)
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/ramify-targets.cmake)

@@ -1,0 +1,85 @@
+#include "common/text.hpp"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <optional>
+#include <system_error>
+
+namespace common {
+namespace {
+
+/// Empty if the bytes are not valid in that encoding.
+std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
+    std::string converted(3 * bytes.size(), '\0');
+    char* in = bytes.data();
+    char* out = converted.data();
+    std::size_t in_left = bytes.size();
+    std::size_t out_left = converted.size();
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv(converter, &in, &in_left, &out, &out_left);
+    iconv_close(converter);
+    if (in_left > 0) return std::nullopt;
+    converted.resize(converted.size() - out_left);
+    return converted;
+}
+
+std::optional<std::string> decode(std::string_view bytes) {
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return to_utf8(std::string(bytes), "UTF-16");
+    if (auto text = to_utf8(std::string(bytes), "UTF-8")) return text;
+    return to_utf8(std::string(bytes), "WINDOWS-1252");
+}
+
+bool is_binary(char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n' && c != '\r'; }
+
+std::string read_bytes(std::istream& stream, const std::string& file, std::size_t max_mebibytes) {
+    std::string bytes;
+    std::array<char, 1 << 16> block{};
+    while (stream) {
+        stream.read(block.data(), block.size());
+        bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+        if (bytes.size() > max_mebibytes << 20) {
+            throw InputError(file, 0, "is larger than the limit of " + to_text(max_mebibytes) + " MiB");
+        }
+    }
+    if (stream.bad()) throw InputError(file, 0, "cannot be read");
+    return bytes;
+}
+
+}  // namespace
+
+Text read_text(const std::string& path, std::size_t max_mebibytes) {
+    if (path == "-") return decode_text("standard input", read_bytes(std::cin, "standard input", max_mebibytes));
+    std::error_code ignored;
+    if (std::filesystem::is_directory(path, ignored)) throw InputError(path, 0, "is a folder, not a file");
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) throw InputError(path, 0, "cannot be opened: " + std::generic_category().message(errno));
+    return decode_text(path, read_bytes(stream, path, max_mebibytes));
+}
+
+Text decode_text(const std::string& file, std::string_view bytes) {
+    Text text{file, {}};
+    auto decoded = decode(bytes);
+    if (decoded && decoded->ends_with('\x1a')) decoded->pop_back();  // the end-of-file mark of DOS
+    if (!decoded || std::ranges::any_of(*decoded, is_binary)) text.refuse("is a binary file, not text");
+
+    const std::string content = plain(*decoded);
+    std::string_view rest = content;
+    for (int number = 1; !rest.empty(); ++number) {
+        const auto line = rest.substr(0, rest.find_first_of("\r\n"));
+        rest.remove_prefix(line.size());
+        if (rest.starts_with('\r')) rest.remove_prefix(1);
+        if (rest.starts_with('\n')) rest.remove_prefix(1);
+        const auto last = line.find_last_not_of(" \t");
+        if (last != std::string_view::npos) text.lines.push_back({file, number, std::string(line.substr(0, last + 1))});
+    }
+    if (text.lines.empty()) text.refuse("is empty");
+    return text;
+}
+
+}  // namespace common

@@ -1,0 +1,55 @@
+// Reading a text file, however it was saved.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/error.hpp"
+#include "common/words.hpp"
+
+namespace common {
+
+/// A line of input that knows where it came from.
+struct Line {
+    std::string file;
+    int number = 0;  ///< from 1; 0 for text that is not from a file
+    std::string text;
+
+    [[noreturn]] void refuse(const std::string& cause) const { throw InputError(file, number, cause); }
+
+    /// Returns `parser(text)`, and adds this line's place to an `InputError` that it throws.
+    auto parse(const std::invocable<std::string_view> auto& parser) const {
+        try {
+            return parser(std::string_view(text));
+        } catch (const InputError& error) {
+            refuse(error.what());
+        }
+    }
+
+    /// `parse_number` for a word of this line.
+    template <Number T>
+    T to_number(std::string_view word, std::string_view what, T least, T most) const {
+        return parse([&](std::string_view) { return parse_number(word, what, least, most); });
+    }
+};
+
+/// The lines of a file that are not blank, of which there is at least one. They are in UTF-8, made `plain`, and
+/// have no space at the end.
+struct Text {
+    std::string file;
+    std::vector<Line> lines;
+
+    [[noreturn]] void refuse(const std::string& cause) const { throw InputError(file, 0, cause); }
+};
+
+/// Reads the file at `path`, or standard input for "-". Refuses one that is missing, a folder, binary, empty or larger
+/// than `max_mebibytes`.
+Text read_text(const std::string& path, std::size_t max_mebibytes = 16);
+
+/// The same for bytes in memory: UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any kind of line ending.
+Text decode_text(const std::string& file, std::string_view bytes);
+
+}  // namespace common

@@ -1,0 +1,50 @@
+ramify_need_doctest()
+
+add_library(ramify_test_main STATIC support/main.cpp)
+target_compile_options(ramify_test_main PRIVATE -O0)
+target_compile_definitions(ramify_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS) # They compile faster too.
+target_include_directories(ramify_test_main PUBLIC .)
+target_link_libraries(ramify_test_main PUBLIC doctest::doctest ramify_warnings)
+
+# Makes one test program of a source file, and sets `test` to its name.
+macro(ramify_test source)
+    get_filename_component(test ${source} NAME_WE)
+    add_executable(${test} ${source})
+    target_link_libraries(${test} PRIVATE ramify::ramify ramify_test_main)
+    add_test(NAME ${test} COMMAND ${test})
+    set_tests_properties(${test} PROPERTIES TIMEOUT 600)
+endmacro()
+
+# The library's tests keep every assertion, and are not tuned, so that they run the portable code.
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+foreach(source IN LISTS sources)
+    ramify_test(${source})
+    target_compile_options(${test} PRIVATE -O1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+endforeach()
+
+if(RAMIFY_EXAMPLES)
+    add_library(ramify_example_support STATIC support/examples.cpp)
+    target_compile_options(ramify_example_support PRIVATE -O0)
+    target_link_libraries(ramify_example_support PUBLIC ramify_test_main ramify_process nlohmann_json::nlohmann_json)
+
+    file(GLOB sources CONFIGURE_DEPENDS examples/*_test.cpp)
+    foreach(source IN LISTS sources)
+        ramify_test(${source})
+        ramify_use_example(${test})
+        target_compile_options(${test} PRIVATE -O2)
+        target_link_libraries(${test} PRIVATE ramify_example_support)
+    endforeach()
+endif()
+
+# Every header compiles alone. The MPI ones need more than the library does.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
+list(FILTER headers EXCLUDE REGEX "^ramify/mpi/")
+if(headers)
+    add_library(headers_alone OBJECT)
+    target_compile_options(headers_alone PRIVATE -O0)
+    target_link_libraries(headers_alone PRIVATE ramify::ramify ramify_warnings)
+    foreach(header IN LISTS headers)
+        file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <${header}>\n")
+        target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
+    endforeach()
+endif()

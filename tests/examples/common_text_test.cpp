@@ -1,0 +1,85 @@
+#include <doctest/doctest.h>
+
+#include <string>
+#include <vector>
+
+#include "common/entries.hpp"
+#include "common/json.hpp"
+#include "common/text.hpp"
+#include "support/process.hpp"
+
+namespace {
+
+using namespace std::string_literals;
+using Strings = std::vector<std::string>;
+
+Strings lines_of(const std::string& bytes) {
+    Strings lines;
+    for (const auto& line : common::decode_text("f", bytes).lines) {
+        lines.push_back(std::to_string(line.number) + ":" + line.text);
+    }
+    return lines;
+}
+
+Strings entries_of(const std::string& bytes) {
+    Strings found;
+    for (const auto& entry : common::entries(common::decode_text("f", bytes), "scramble")) {
+        found.push_back(entry.name + "=" + entry.line.text);
+    }
+    return found;
+}
+
+}  // namespace
+
+TEST_CASE("a file reads the same however it was saved") {
+    const Strings clean{"1:a b", "3:c'"};
+    CHECK(lines_of("a b\n\nc'\n") == clean);
+    CHECK(lines_of("a b\r\n\r\nc'") == clean);
+    CHECK(lines_of("a b\r\rc'\r\x1a") == clean);
+    CHECK(lines_of("\ufeffa\u00a0b \t\n  \nc\u2019\n\n") == clean);
+    CHECK(lines_of("a b\n\nc\x92") == clean);
+    CHECK(lines_of("\xff\xfe"
+                   "a\0 \0b\0\r\0\n\0\r\0\n\0c\0\x19\x20"s) == clean);
+    CHECK(lines_of("\xfe\xff\0a\0 \0b\0\n\0\n\0c\0'"s) == clean);
+}
+
+TEST_CASE("what is not a text file is refused with the cause") {
+    CHECK_THROWS_WITH(lines_of(""), "f: is empty");
+    CHECK_THROWS_WITH(lines_of("\ufeff \r\n"), "f: is empty");
+    CHECK_THROWS_WITH(lines_of("\177ELF\2\1\0"s), "f: is a binary file, not text");
+    CHECK_THROWS_WITH(lines_of("\xff\xfe!"), "f: is a binary file, not text");
+    CHECK_THROWS_WITH(common::read_text("."), ".: is a folder, not a file");
+    CHECK_THROWS_WITH(common::read_text("absent"), "absent: cannot be opened: No such file or directory");
+    CHECK_THROWS_WITH(common::read_text(support::source_path("LICENSE"), 0), doctest::Contains("limit of 0 MiB"));
+}
+
+TEST_CASE("a list is one problem a line, or a column of a table") {
+    CHECK(entries_of("# two\nR U\n\nF\n") == Strings{"1=R U", "2=F"});
+    CHECK(entries_of("scramble\tqtm\n\t0\nR U\t2\n") == Strings{"1=", "2=R U"});
+    CHECK(entries_of("Monday\nID\tScramble\n7\tR U\n\t\n9\tF\n") == Strings{"7=R U", "9=F"});
+    CHECK(entries_of("name,scramble\n\"a, b\",\"R U\"\n,\n") == Strings{"a, b=R U"});
+    CHECK(entries_of("scramble\nR\nscramble\nF\n") == Strings{"1=R", "2=F"});
+    CHECK_THROWS_WITH(entries_of("scramble\tqtm\n"), "f: has no scramble in it");
+}
+
+TEST_CASE("a number is the whole word, in decimal, finite and in range") {
+    CHECK(common::to_number<int>("+010") == 10);
+    CHECK(common::to_number<double>("-2.5e1") == -25);
+    for (const char* word : {"", "+", "+-1", "2.5", "1x", "0x10", " 1", "99999999999"}) {
+        CHECK_FALSE(common::to_number<int>(word));
+    }
+    for (const char* word : {"nan", "inf", "1e999", "1,5"}) CHECK_FALSE(common::to_number<double>(word));
+    CHECK_FALSE(common::to_number<unsigned>("-1"));
+    const common::Line line{"f", 4, ""};
+    CHECK_THROWS_WITH(line.to_number("0", "a price", 1, 9),
+                      "f:4: a price must be a whole number from 1 to 9, not \"0\"");
+}
+
+TEST_CASE("the user's text stays text in a message and in JSON") {
+    using common::Json;
+    CHECK(common::quote("a\033[2J") == "\"a [2J\"");
+    CHECK(common::quote(std::string(59, 'a') + "\u00e9") == '"' + std::string(59, 'a') + "...\"");
+    const auto object =
+        Json::object({{"a\"", "b\n"}, {"none", std::optional<int>()}, {"all", Json::array(std::vector{1.5, 2.0})}});
+    CHECK(object.text() == R"({"a\"": "b\n", "none": null, "all": [1.5, 2]})");
+}
