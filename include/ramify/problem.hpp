@@ -1,0 +1,250 @@
+// A start together with whatever its type does not say: shared data, hooks as lambdas, targets, a known solution.
+#pragma once
+
+#include <ramify/error.hpp>
+#include <ramify/pruning.hpp>
+#include <ramify/result.hpp>
+#include <ramify/state.hpp>
+#include <ramify/value.hpp>
+
+#include <concepts>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <ranges>
+#include <span>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace ramify {
+
+namespace detail {
+
+// What the builder calls have added, newest first, so that a later call overrides an earlier one.
+struct no_extras {
+    template <class Tag>
+    static constexpr bool has = false;
+};
+
+template <class Tag, class Payload, class Rest>
+struct extras {
+    template <class Wanted>
+    static constexpr bool has = std::same_as<Wanted, Tag> || Rest::template has<Wanted>;
+
+    template <class Wanted>
+    [[nodiscard]] const auto& get() const {
+        if constexpr (std::same_as<Wanted, Tag>) {
+            return payload;
+        } else {
+            return rest.template get<Wanted>();
+        }
+    }
+
+    [[no_unique_address]] Payload payload;
+    [[no_unique_address]] Rest rest;
+};
+
+template <class Extras, class Tag>
+using extra_t = std::remove_cvref_t<decltype(std::declval<const Extras&>().template get<Tag>())>;
+
+struct values_tag {};
+struct moves_tag {};
+struct maximise_tag {};
+struct targets_tag {};
+
+// The type that a builder call declared under `Tag`, or else the state's own.
+template <class Extras, class Tag, class Own>
+struct chosen_type : Own {};
+template <class Extras, class Tag, class Own>
+    requires(Extras::template has<Tag>)
+struct chosen_type<Extras, Tag, Own> : extra_t<Extras, Tag> {};
+
+template <class T>
+concept Maximises = requires { requires T::sense == maximise; };
+
+template <class R, class T>
+concept RangeOf = std::ranges::input_range<R> && std::convertible_to<std::ranges::range_reference_t<R>, T>;
+
+template <class Problem>
+class hooks;
+template <class Problem>
+class model;
+
+// Made by ramify::problem. Every builder call returns a new problem and leaves this one as it was.
+template <class S, class Instance, class Extras>
+class [[nodiscard]] basic_problem {
+    using declared = typename chosen_type<Extras, values_tag, declared_value<S>>::type;
+
+public:
+    using state_type = S;
+    using value_type = value_or_int<declared>;
+    using move_type = typename chosen_type<Extras, moves_tag, declared_move<S>>::type;
+    using result_type = result<S, value_type, move_type>;
+    static constexpr ramify::sense sense =
+        Maximises<S> || Extras::template has<maximise_tag> ? ramify::maximise : ramify::minimise;
+
+    basic_problem(S start, std::shared_ptr<const Instance> instance, Extras added = {})
+        : start_(std::move(start)), instance_(std::move(instance)), extras_(std::move(added)) {}
+
+    // Each hook as a function of (state, ...) or (instance, state, ...).
+    auto successors(auto f) const { return with<successors_hook>(std::move(f)); }
+    auto predecessors(auto f) const { return with<predecessors_hook>(std::move(f)); }
+    auto key(auto f) const { return with<key_hook>(std::move(f)); }
+    auto goal(auto f) const { return with<goal_hook>(std::move(f)); }
+    auto bound(auto f) const { return with<bound_hook>(std::move(f)); }
+    auto estimate(auto f) const { return with<estimate_hook>(std::move(f)); }
+    auto score(auto f) const { return with<score_hook>(std::move(f)); }
+    auto dominates(auto f) const { return with<dominates_hook>(std::move(f)); }
+    auto stage(auto f) const { return with<stage_hook>(std::move(f)); }
+    auto niche(auto f) const { return with<niche_hook>(std::move(f)); }
+    auto rank(auto f) const { return with<rank_hook>(std::move(f)); }
+    auto moves(auto f) const { return with<moves_hook>(std::move(f)); }
+    auto apply(auto f) const { return with<apply_hook>(std::move(f)); }
+    auto undo(auto f) const { return with<undo_hook>(std::move(f)); }
+    auto score_after(auto f) const { return with<score_after_hook>(std::move(f)); }
+    auto key_after(auto f) const { return with<key_after_hook>(std::move(f)); }
+
+    auto ranks(std::integral auto count) const {
+        return with<ranks_hook>([count](const S& /*unused*/) { return count; });
+    }
+
+    // These replace the state's own prunings().
+    template <class... Rules>
+        requires(is_rule<Rules> && ...)
+    auto prunings(Rules... rules) const {
+        return prunings(std::tuple{std::move(rules)...});
+    }
+    template <class... Rules>
+    auto prunings(std::tuple<Rules...> rules) const {
+        return with<prunings_hook>([all = std::move(rules)](const S& /*unused*/) { return all; });
+    }
+
+    // In place of `using value_type`, `using move_type` and `sense`.
+    template <Value T>
+    auto values() const {
+        return with<values_tag>(std::type_identity<T>{});
+    }
+    template <std::copyable T>
+    auto moves() const {
+        return with<moves_tag>(std::type_identity<T>{});
+    }
+    auto maximise() const { return with<maximise_tag>(true); }
+
+    // Searches from all of these instead of the one start.
+    template <RangeOf<S> Range = std::initializer_list<S>>
+    basic_problem starts(Range&& range) const {
+        basic_problem next = *this;
+        next.starts_ = collect(std::forward<Range>(range));
+        if (next.starts_.empty()) throw error("a problem needs at least one start");
+        return next;
+    }
+
+    // The goals are these states, and those with the same key, instead of what goal() says.
+    template <RangeOf<S> Range = std::initializer_list<S>>
+    auto targets(Range&& range) const {
+        return with<targets_tag>(collect(std::forward<Range>(range)));
+    }
+
+    // A known solution, returned if nothing beats it. A result without one changes nothing.
+    basic_problem incumbent(result_type known) const {
+        basic_problem next = *this;
+        if (known) next.incumbent_ = std::make_shared<const result_type>(std::move(known));
+        return next;
+    }
+
+    // Only solutions better than this count.
+    template <std::convertible_to<value_type> T = value_type>
+    basic_problem cutoff(const T& value) const {
+        static_assert(!(std::floating_point<T> && std::integral<value_type>),
+                      "ramify: the cutoff is a floating number, but value_type is an integer");
+        if constexpr (std::integral<T> && std::integral<value_type>) {
+            if (std::cmp_not_equal(+value, +static_cast<value_type>(value))) throw error("the cutoff overflows value_type");
+        }
+        basic_problem next = *this;
+        next.cutoff_ = static_cast<value_type>(value);
+        return next;
+    }
+
+private:
+    template <class, class, class>
+    friend class basic_problem;
+    friend class hooks<basic_problem>;
+    friend class model<basic_problem>;
+
+    using instance_type = Instance;
+    using extras_type = Extras;
+    static constexpr bool valued = !std::is_void_v<declared>;
+
+    template <class Range>
+    static std::vector<S> collect(Range&& range) {
+        std::vector<S> states;
+        for (auto&& state : std::forward<Range>(range)) states.push_back(state);
+        return states;
+    }
+
+    template <class Tag, class Payload>
+    auto with(Payload payload) const {
+        using next_type = basic_problem<S, Instance, extras<Tag, Payload, Extras>>;
+        next_type next(start_, instance_, {std::move(payload), extras_});
+        next.starts_ = starts_;
+        if constexpr (std::same_as<typename next_type::result_type, result_type>) {
+            next.incumbent_ = incumbent_;
+            next.cutoff_ = cutoff_;
+        } else if (incumbent_ || cutoff_) {
+            throw error("call .values<T>() and .moves<T>() before .incumbent() and .cutoff()");
+        }
+        return next;
+    }
+
+    [[nodiscard]] std::span<const S> all_starts() const {
+        return starts_.empty() ? std::span<const S>(&start_, 1) : std::span<const S>(starts_);
+    }
+
+    S start_;  // apart from `starts_`, so that the usual problem allocates nothing
+    std::vector<S> starts_;
+    std::shared_ptr<const Instance> instance_;
+    std::shared_ptr<const result_type> incumbent_;
+    std::optional<value_type> cutoff_;
+    [[no_unique_address]] Extras extras_;
+};
+
+template <class T>
+struct problem_for : std::type_identity<basic_problem<T, no_instance, no_extras>> {};
+template <class S, class Instance, class Extras>
+struct problem_for<basic_problem<S, Instance, Extras>> : std::type_identity<basic_problem<S, Instance, Extras>> {};
+
+// A bare state is a problem.
+template <class T>
+using problem_t = typename problem_for<std::remove_cvref_t<T>>::type;
+
+}  // namespace detail
+
+// Given a problem, returns it.
+template <std::move_constructible S>
+detail::problem_t<S> problem(S start) {
+    if constexpr (std::same_as<S, detail::problem_t<S>>) {
+        return start;
+    } else {
+        return {std::move(start), nullptr};
+    }
+}
+
+// `instance` goes first to each hook that asks for it. A temporary is kept alive; anything else is only referred to.
+template <std::move_constructible S, class Instance>
+auto problem(S start, Instance&& instance) {
+    using plain = std::remove_cvref_t<Instance>;
+    using made = detail::basic_problem<S, plain, detail::no_extras>;
+    if constexpr (std::is_lvalue_reference_v<Instance>) {
+        return made(std::move(start), {std::shared_ptr<void>(), std::addressof(instance)});
+    } else {
+        return made(std::move(start), std::make_shared<const plain>(std::forward<Instance>(instance)));
+    }
+}
+
+// What the drivers return for a problem or a bare state.
+template <class Problem>
+using result_for = typename detail::problem_t<Problem>::result_type;
+
+}  // namespace ramify

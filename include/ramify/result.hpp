@@ -1,0 +1,80 @@
+#pragma once
+
+#include <ramify/error.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ramify {
+
+// `optimal` and `infeasible` are proofs; the other two are not.
+enum class status { unknown, feasible, optimal, infeasible };
+
+enum class stopped { finished, time_limit, memory_limit, node_limit, gap, cancelled };
+
+constexpr std::string_view to_string(status value) {
+    constexpr std::array names{"unknown", "feasible", "optimal", "infeasible"};
+    return names[static_cast<std::size_t>(value)];
+}
+
+constexpr std::string_view to_string(stopped value) {
+    constexpr std::array names{"finished", "time_limit", "memory_limit", "node_limit", "gap", "cancelled"};
+    return names[static_cast<std::size_t>(value)];
+}
+
+// Totals since the search was made or reset.
+struct stats {
+    struct pruning {
+        std::string_view name;
+        bool exact = true;
+        bool on = true;
+        std::uint64_t hits = 0;
+    };
+
+    std::uint64_t expanded = 0;
+    std::uint64_t generated = 0;
+    std::vector<pruning> prunings{};  // the model's own, then the built-in ones
+    std::size_t peak_bytes = 0;       // the library's storage, without what states own on the heap
+    double seconds = 0;
+    std::span<const std::string_view> hooks{};  // the names of the hooks that were found
+
+    [[nodiscard]] std::uint64_t hits(std::string_view name) const {
+        for (const pruning& each : prunings) {
+            if (each.name == name) return each.hits;
+        }
+        throw error("no pruning is named '" + std::string(name) + "'");
+    }
+};
+
+// The move of a model that declares no move_type.
+struct no_move {
+    friend bool operator==(no_move, no_move) = default;
+};
+
+// The states from a start onwards, and the moves between them (none without a move_type).
+template <class State, class Move = no_move>
+struct line {
+    std::vector<State> path{};
+    std::vector<Move> moves{};
+};
+
+// `path` and `moves` are those of the best solution found.
+template <class State, class Value = int, class Move = no_move>
+struct result : line<State, Move> {
+    ramify::status status = ramify::status::unknown;
+    ramify::stopped stopped = ramify::stopped::finished;
+    std::optional<Value> value{};
+    std::optional<Value> bound{};  // no solution is better than this
+    line<State, Move> closest{};   // with no solution: the way to the most promising state
+    ramify::stats stats{};
+
+    explicit operator bool() const { return value.has_value(); }
+};
+
+}  // namespace ramify
