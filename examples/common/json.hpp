@@ -39,6 +39,8 @@ public:
         return enclose('[', texts, ']');
     }
 
+    bool is_null() const { return text_ == "null"; }
+
     /// On one line.
     const std::string& text() const { return text_; }
 

@@ -4,7 +4,10 @@
 #include <algorithm>
 #include <iostream>
 #include <new>
+#include <ramify/error.hpp>
 #include <utility>
+
+#include "common/monitor.hpp"
 
 namespace common {
 
@@ -63,6 +66,7 @@ Program::Program(std::shared_ptr<CLI::App> owned) : Command(owned.get()), owned_
 
 int Program::run(int argc, const char* const* argv, const std::function<int()>& body) {
     const auto fail = [&](const std::string& cause, int status) {
+        clear_progress();
         std::cerr << app().get_name() << ": " << cause << '\n';
         return status;
     };
@@ -75,6 +79,8 @@ int Program::run(int argc, const char* const* argv, const std::function<int()>& 
     } catch (const CLI::ParseError& error) {
         return fail(std::string(error.what()) + " (see --help)", exit_bad_input);
     } catch (const InputError& error) {
+        return fail(error.what(), exit_bad_input);
+    } catch (const ramify::error& error) {
         return fail(error.what(), exit_bad_input);
     } catch (const std::bad_alloc&) {
         return fail("out of memory; --memory-limit stops a search before that", exit_unanswered);

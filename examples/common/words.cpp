@@ -63,15 +63,17 @@ std::string plain(std::string_view text) {
     return result;
 }
 
+std::string printable(std::string_view text) {
+    std::string shown(text);
+    std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+    return shown;
+}
+
 std::string quote(std::string_view text) {
     const auto continues_a_character = [](char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; };
-    const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; };
-
     auto length = std::min<std::size_t>(text.size(), 60);
     while (length > 0 && length < text.size() && continues_a_character(text[length])) --length;
-    std::string shown(text.substr(0, length));
-    std::ranges::replace_if(shown, is_control, ' ');
-    return '"' + shown + (length < text.size() ? "...\"" : "\"");
+    return '"' + printable(text.substr(0, length)) + (length < text.size() ? "...\"" : "\"");
 }
 
 }  // namespace common

@@ -30,7 +30,10 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 /// their ASCII likenesses, and invisible marks go.
 std::string plain(std::string_view text);
 
-/// The user's text as it may stand in a message: in quotes, cut short if long, and with no control characters.
+/// With spaces for control characters, which a terminal would obey.
+std::string printable(std::string_view text);
+
+/// The user's text as it may stand in a message: printable, in quotes, and cut short if long.
 std::string quote(std::string_view text);
 
 template <class T>

@@ -1,0 +1,72 @@
+// The flags that every example takes, and the printing and exit status that follow from them.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <ostream>
+#include <ramify/options.hpp>
+#include <string>
+#include <vector>
+
+#include "common/monitor.hpp"
+#include "common/outcome.hpp"
+#include "common/program.hpp"
+
+namespace common {
+
+/// The part of `Solver` that does not depend on the drivers' types, and so is compiled once.
+class Runner {
+public:
+    /// Writes a solution for people. The verdict follows on the same line, unless this ends the line.
+    using Describe = std::function<void(std::ostream&)>;
+
+    /// Adds the shared flags to `command`. The first of `drivers` is the default.
+    Runner(Command& command, std::vector<std::string> drivers);
+    Runner(const Runner&) = delete;  // the command line refers to the members
+    Runner& operator=(const Runner&) = delete;
+    ~Runner() { clear_progress(); }
+
+    /// Makes this driver the default. It must be one of those listed.
+    void prefer(const std::string& driver) { preferred_ = driver; }
+
+    const std::string& driver() const { return driver_.empty() ? preferred_ : driver_; }
+    std::size_t width() const { return width_.value_or(0); }  ///< 0 leaves it to the beam
+    bool json() const { return json_; }
+    static bool interrupted() { return common::interrupted(); }
+
+    /// The user's limits and prunings for one search, with progress and Ctrl-C.
+    ramify::options options() const;
+
+    /// Prints one problem's outcome. `describe` is called only if there is a solution and it is for people.
+    void report(const Outcome& outcome, const Describe& describe);
+
+    template <class State, class Value, class Move>
+    void report(const std::string& name, const ramify::result<State, Value, Move>& result,
+                const std::invocable<const Move&> auto& move_to_json, const Describe& describe) {
+        report(outcome(name, result, move_to_json), describe);
+    }
+
+    /// For all the outcomes reported.
+    int exit_status() const { return unanswered_ ? exit_unanswered : exit_answered; }
+
+protected:
+    std::size_t driver_index() const;
+
+private:
+    std::vector<std::string> drivers_;
+    std::string preferred_;
+
+    std::string driver_;
+    std::optional<std::size_t> width_;
+    std::optional<double> seconds_;
+    std::optional<std::size_t> mebibytes_;
+    std::vector<std::string> with_;
+    std::vector<std::string> without_;
+    bool json_ = false;
+
+    bool unanswered_ = false;
+};
+
+}  // namespace common

@@ -1,0 +1,64 @@
+// Runs a problem with the driver named on the command line.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <ramify/problem.hpp>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include "common/runner.hpp"
+
+namespace common {
+
+template <class T>
+concept Driver = std::default_initializable<T> && std::convertible_to<decltype(T::name), std::string_view>;
+
+/// Only the drivers listed are compiled into the program. The first is the default.
+template <Driver... Drivers>
+class Solver : public Runner {
+public:
+    explicit Solver(Command& command, Drivers... /*drivers*/) : Runner(command, {std::string(Drivers::name)...}) {}
+
+    /// Searches under the user's limits. `on_better`, if given, is called with each better solution.
+    template <class Problem>
+    ramify::result_for<Problem> solve(const Problem& problem, const auto&... on_better) const {
+        const auto search = [&]<class Chosen>(Chosen driver) {
+            if constexpr (std::string_view(Chosen::name).ends_with("beam")) {
+                return driver(problem, {.width = width()}, options(), on_better...);
+            } else {
+                return driver(problem, options(), on_better...);
+            }
+        };
+        return dispatch<ramify::result_for<Problem>, Problem>(search);
+    }
+
+    /// Returns `use(driver)`. Given a `Problem`, a driver that cannot serve it is refused, and not compiled.
+    template <class Problem = void, class Use>
+    auto with_driver(const Use& use) const {
+        using First = std::tuple_element_t<0, std::tuple<Drivers...>>;
+        return dispatch<std::invoke_result_t<const Use&, First>, Problem>(use);
+    }
+
+private:
+    template <class Result, class Problem, class Use>
+    Result dispatch(const Use& use) const {
+        constexpr std::array calls{&call<Result, Problem, Drivers, Use>...};
+        return calls[driver_index()](use);
+    }
+
+    template <class Result, class Problem, class Chosen, class Use>
+    static Result call(const Use& use) {
+        if constexpr (std::is_void_v<Problem>) {
+            return use(Chosen{});
+        } else if constexpr (constexpr std::string_view reason = Chosen::template refusal<Problem>(); reason.empty()) {
+            return use(Chosen{});
+        } else {
+            throw InputError("--driver " + std::string(Chosen::name) + " cannot solve this: " + std::string(reason));
+        }
+    }
+};
+
+}  // namespace common
