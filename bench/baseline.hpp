@@ -76,4 +76,9 @@ inline void compare(benchmark::State& state, const std::invocable auto& ours, co
     }
 }
 
+/// For `BENCHMARK(...)->Apply(take_turns)`: the usual settings of a benchmark that calls `compare`.
+inline void take_turns(benchmark::internal::Benchmark* registered) {
+    registered->UseManualTime()->Iterations(5)->Unit(benchmark::kMillisecond);
+}
+
 }  // namespace bench

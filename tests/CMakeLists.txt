@@ -48,3 +48,13 @@ if(headers)
         target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
     endforeach()
 endif()
+
+# A mistake in a model is one plain sentence, first in the compiler's output.
+set(includes "$<TARGET_PROPERTY:ramify,INTERFACE_INCLUDE_DIRECTORIES>")
+file(GLOB sources CONFIGURE_DEPENDS compile_errors/*.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_test(NAME compile_error_${name}
+             COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDES=${includes}
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/check.cmake)
+endforeach()
