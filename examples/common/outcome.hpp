@@ -6,7 +6,6 @@
 #include <optional>
 #include <ramify/result.hpp>
 #include <string>
-#include <utility>
 
 #include "common/json.hpp"
 
@@ -26,9 +25,9 @@ struct Outcome {
 };
 
 template <class State, class Value, class Move>
-Outcome outcome(std::string name, const ramify::result<State, Value, Move>& result,
+Outcome outcome(const std::string& name, const ramify::result<State, Value, Move>& result,
                 const std::invocable<const Move&> auto& move_to_json) {
-    return {.name = std::move(name),
+    return {.name = name,
             .status = result.status,
             .stopped = result.stopped,
             .value = result.value,
