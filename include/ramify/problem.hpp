@@ -160,7 +160,8 @@ public:
         static_assert(!(std::floating_point<T> && std::integral<value_type>),
                       "ramify: the cutoff is a floating number, but value_type is an integer");
         if constexpr (std::integral<T> && std::integral<value_type>) {
-            if (std::cmp_not_equal(+value, +static_cast<value_type>(value))) throw error("the cutoff overflows value_type");
+            if (std::cmp_not_equal(+value, +static_cast<value_type>(value)))
+                throw error("the cutoff overflows value_type");
         }
         basic_problem next = *this;
         next.cutoff_ = static_cast<value_type>(value);

@@ -1,0 +1,135 @@
+// The engine of dijkstra and astar: expand the node of best priority until none beats the best solution.
+#pragma once
+
+#include <ramify/detail/graph.hpp>
+#include <ramify/detail/objective.hpp>
+#include <ramify/detail/open_list.hpp>
+
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace ramify::detail {
+
+// The priority is the value so far, plus the weighted estimate if `Guided`.
+template <class Context, bool Guided>
+class best_first {
+    using model = typename Context::model_type;
+    using value = typename model::value;
+    using prospect = typename model::prospect;
+    using queue = open_list<value, model::sense>;
+
+public:
+    explicit best_first(meter& memory) : graph_(memory), open_(memory), by_bound_(memory) {}
+
+    void start(Context& search, [[maybe_unused]] const auto& settings) {
+        search_ = &search;
+        if constexpr (Guided) set_weight(settings.weight);
+        priority_is_bound_ = Guided ? !model::has_estimate && weight_ == 1 : !model::has_bound;
+        current_ = no_node;
+        reach_ = {};
+        open_.clear();
+        by_bound_.clear();
+        graph_.start(search);
+        graph_.offer_starts();
+        store_batch();
+        select();
+    }
+
+    bool advance() {
+        while (current_ != no_node || select()) {
+            if (search_->budget.due()) return false;
+            graph_.begin_batch();
+            graph_.template offer_children<Guided>(current_);
+            if (!store_batch()) return false;
+            graph_.nodes[std::exchange(current_, no_node)].closed = 1;
+        }
+        return true;
+    }
+
+    [[nodiscard]] typename model::best_value open() const { return reach_; }
+
+    value trace(typename Context::mark mark, typename Context::line_type& line) { return graph_.trace(mark, line); }
+
+private:
+    // Maximising with neither a bound nor an estimate, a priority says nothing about when to stop.
+    static constexpr bool can_stop = model::limited || model::has_estimate;
+
+    void set_weight(double weight) {
+        if (!(weight >= 1) || std::isinf(weight)) fail("astar's weight must be a finite number of at least 1");
+        if (weight != 1 && !Number<value>) fail("a weight needs values that are numbers");
+        weight_ = model::maximising ? 1 / weight : weight;  // either way, it makes the estimate less hopeful
+    }
+
+    auto stale() {
+        return [this](node_id id) { return graph_.nodes[id].dead || graph_.nodes[id].closed; };
+    }
+
+    // Takes the next node to expand out of the queue, and notes the best that any open one could reach.
+    bool select() {
+        const auto* next = open_.top(stale());
+        for (; next != nullptr && worth(*next) && outdone(next->id); next = open_.top(stale())) {
+            graph_.nodes[next->id].closed = 1;
+        }
+        const auto* best = priority_is_bound_ ? next : by_bound_.top(stale());
+        reach_ = {};
+        if (best != nullptr) reach_.add(best->priority);
+        if (next == nullptr || !worth(*next)) return false;
+        current_ = next->id;
+        open_.pop();
+        return true;
+    }
+
+    [[nodiscard]] bool worth(const typename queue::entry& next) const {
+        return !can_stop || search_->beats(next.priority);
+    }
+
+    // A solution may have turned up since the node was stored.
+    bool outdone(node_id id) {
+        const auto& node = graph_.nodes[id];
+        return !priority_is_bound_ && search_->solution && search_->cuts(search_->model.judge(node.state, node.g));
+    }
+
+    bool store_batch() {
+        const auto prepare = [&] {
+            open_.make_room();
+            if (!priority_is_bound_) by_bound_.make_room();
+        };
+        return graph_.store_batch(prepare, [&](node_id id, const prospect& ahead) {
+            const auto& node = graph_.nodes[id];
+            if (priority_is_bound_) return open_.push({ahead.f, node.g, id});
+            open_.push({priority_of(node, ahead), node.g, id});
+            by_bound_.push({ahead.f, node.g, id});
+        });
+    }
+
+    [[nodiscard]] value priority_of(const auto& node, [[maybe_unused]] const prospect& ahead) const {
+        if constexpr (Guided) {
+            return saturated_sum(node.g, weighted(search_->model.estimate(node.state, ahead)));
+        } else {
+            return node.g;
+        }
+    }
+
+    [[nodiscard]] value weighted(const value& estimate) const {
+        if constexpr (Number<value>) {
+            using limits = std::numeric_limits<value>;
+            const double scaled = static_cast<double>(estimate) * weight_;
+            if (scaled >= static_cast<double>(limits::max())) return limits::max();
+            if (scaled <= static_cast<double>(limits::lowest())) return limits::lowest();
+            if (weight_ != 1) return static_cast<value>(scaled);
+        }
+        return estimate;
+    }
+
+    Context* search_ = nullptr;
+    graph<Context> graph_;
+    node_id current_ = no_node;  // out of the queue, but not yet fully expanded
+    typename model::best_value reach_;
+    double weight_ = 1;
+    bool priority_is_bound_ = true;
+    queue open_;
+    queue by_bound_;  // if the priority proves nothing: the same nodes by value so far plus bound
+};
+
+}  // namespace ramify::detail

@@ -1,0 +1,144 @@
+// Decides when a driver must pause: at a limit, or so that progress, the gap or a better solution can be looked at.
+// The hot path is one comparison. The clock is read at a stride that adapts to how long expansions take.
+#pragma once
+
+#include <ramify/detail/objective.hpp>
+#include <ramify/options.hpp>
+#include <ramify/result.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+namespace ramify::detail {
+
+class budget {
+public:
+    std::uint64_t expanded = 0;
+
+    // `limits` must outlive the run.
+    void begin(const options& limits) {
+        if (std::isnan(limits.time_limit.count())) fail("the time limit is NaN");
+        if (!(limits.gap >= 0)) fail("the gap must be zero or more");
+        limits_ = &limits;
+        began_ = clock::now();
+        last_look_ = 0;
+        next_report_ = limits.progress ? report_interval : never;
+        last_node_ = expanded + std::min(limits.node_limit, endless - expanded);
+        timed_ = limits.time_limit != options{}.time_limit;
+        watching_ = timed_ || limits.progress || limits.stop.stop_possible();
+        stride_ = 1;
+        reason_.reset();
+        resume();
+    }
+
+    // Ask before each expansion. Once true it stays true until resume().
+    bool due() { return expanded >= next_look_ && look(); }
+
+    // How many expansions may follow without asking again, once due() has said no.
+    [[nodiscard]] std::uint64_t allowance() const { return next_look_ - expanded; }
+
+    // For long chores between expansions. Taking in the starts is never interrupted.
+    bool out_of_time() {
+        if (watching_ && !reason_ && expanded > 0) check_time(seconds());
+        return reason_.has_value();
+    }
+
+    void pause() {
+        paused_ = true;
+        next_look_ = 0;
+    }
+    void stop(stopped reason) {
+        reason_ = reason;
+        pause();
+    }
+    void resume() {
+        paused_ = false;
+        next_look_ = 0;
+    }
+
+    // Stops this long before the deadline, to leave time for work that cannot be interrupted.
+    void set_aside(double seconds) { aside_ = seconds; }
+
+    [[nodiscard]] std::optional<stopped> reason() const { return reason_; }
+    [[nodiscard]] bool timed() const { return timed_; }
+    [[nodiscard]] double seconds() const { return std::chrono::duration<double>(clock::now() - began_).count(); }
+    [[nodiscard]] double deadline() const {
+        const double limit = limits_->time_limit.count();
+        return limit - std::min(aside_, limit / 2);
+    }
+
+    bool report_due() {
+        if (last_look_ < next_report_) return false;
+        next_report_ = last_look_ + report_interval;
+        return true;
+    }
+
+    // The gap is looked at after fixed numbers of expansions, not by the clock, so that a run repeats exactly.
+    bool gap_due() {
+        if (limits_->gap == 0 || expanded < next_gap_) return false;
+        next_gap_ = expanded + std::clamp<std::uint64_t>(expanded / 16, 1, 4096);
+        return true;
+    }
+
+private:
+    using clock = std::chrono::steady_clock;
+    static constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();
+    static constexpr double never = std::numeric_limits<double>::infinity();
+    static constexpr double report_interval = 0.1;
+    static constexpr double look_interval = 20e-6;
+    static constexpr std::uint64_t longest_stride = 1024;
+
+    [[gnu::noinline]] bool look() {
+        if (paused_) return true;
+        next_look_ = limits_->gap > 0 ? std::min(last_node_, next_gap_) : last_node_;
+        if (watching_) watch_clock();
+        if (expanded >= last_node_) {
+            stop(stopped::node_limit);
+        } else if (expanded >= next_look_) {
+            pause();
+        }
+        return paused_;
+    }
+
+    void watch_clock() {
+        const double now = seconds();
+        const double taken = now - last_look_;
+        if (taken < look_interval) {
+            stride_ = std::min(2 * stride_, longest_stride);
+        } else if (taken > 2 * look_interval) {
+            stride_ = 1 + static_cast<std::uint64_t>(static_cast<double>(stride_) * look_interval / taken);
+        }
+        last_look_ = now;
+        next_look_ = std::min(next_look_, expanded + stride_);
+        if (now >= next_report_) pause();
+        check_time(now);
+    }
+
+    void check_time(double now) {
+        if (limits_->stop.stop_requested()) {
+            stop(stopped::cancelled);
+        } else if (now >= deadline()) {
+            stop(stopped::time_limit);
+        }
+    }
+
+    std::uint64_t next_look_ = 0;
+    std::uint64_t last_node_ = endless;
+    std::uint64_t next_gap_ = 0;
+    std::uint64_t stride_ = 1;
+    const options* limits_ = nullptr;
+    clock::time_point began_;
+    double last_look_ = 0;
+    double next_report_ = never;
+    double aside_ = 0;
+    std::optional<stopped> reason_;
+    bool paused_ = false;
+    bool timed_ = false;
+    bool watching_ = false;
+};
+
+}  // namespace ramify::detail

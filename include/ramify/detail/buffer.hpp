@@ -1,0 +1,181 @@
+// A growing array for everything that a search stores. Unlike std::vector it is counted against the memory limit,
+// and a large one of plain data grows in small steps without a copy, so that growth needs neither twice the memory
+// nor a long pause. If it cannot grow it throws out_of_memory and is unchanged.
+#pragma once
+
+#include <ramify/detail/memory.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <limits>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace ramify::detail {
+
+template <class T>
+class buffer {
+public:
+    explicit buffer(meter& memory) : memory_(&memory) {}
+    buffer(const buffer&) = delete;
+    buffer& operator=(const buffer&) = delete;
+    buffer(buffer&& other) noexcept : memory_(other.memory_) { swap(other); }
+    buffer& operator=(buffer&& other) noexcept {
+        swap(other);
+        return *this;
+    }
+    ~buffer() { release(); }
+
+    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(end_ - data_); }
+    [[nodiscard]] std::size_t capacity() const { return static_cast<std::size_t>(limit_ - data_); }
+    [[nodiscard]] bool empty() const { return end_ == data_; }
+    T* begin() { return data_; }
+    T* end() { return end_; }
+    [[nodiscard]] const T* begin() const { return data_; }
+    [[nodiscard]] const T* end() const { return end_; }
+    T& operator[](std::size_t i) { return data_[i]; }
+    const T& operator[](std::size_t i) const { return data_[i]; }
+    T& back() { return end_[-1]; }
+    [[nodiscard]] const T& back() const { return end_[-1]; }
+
+    // After this, so many more elements can be added without fail.
+    void make_room(std::size_t more = 1) {
+        if (static_cast<std::size_t>(limit_ - end_) < more) [[unlikely]] {
+            grow(size() + more);
+        }
+    }
+
+    // Builds T{args...} in place. The arguments must not be part of this buffer.
+    template <class... Args>
+    T& add(Args&&... args) {
+        if (end_ == limit_) [[unlikely]] {
+            grow(size() + 1);
+        }
+        ::new (static_cast<void*>(end_)) T{std::forward<Args>(args)...};
+        return *end_++;
+    }
+
+    T& push(T element) {
+        make_room();
+        std::construct_at(end_, std::move(element));
+        return *end_++;
+    }
+
+    // Counts in what was written past the end, into room made before.
+    void extend_to(T* end)
+        requires std::is_trivially_destructible_v<T>
+    {
+        end_ = end;
+    }
+
+    void pop() { std::destroy_at(--end_); }
+    void clear() { truncate(0); }
+    void truncate(std::size_t count) {
+        std::destroy(data_ + count, end_);
+        end_ = data_ + count;
+    }
+
+    // Adds default elements until there are at least `count`.
+    void fill_to(std::size_t count) {
+        if (count <= size()) return;
+        make_room(count - size());
+        std::uninitialized_value_construct(end_, data_ + count);
+        end_ = data_ + count;
+    }
+
+    // Replaces the contents by zeros. The old block goes before a new one comes; if that fails, this is left empty.
+    void assign_zeros(std::size_t count)
+        requires std::is_trivial_v<T>
+    {
+        const bool fresh = count > capacity();
+        if (fresh) {
+            if (count > most || bytes_for(count) - bytes_ > memory_->room()) throw out_of_memory{};
+            release();
+            adopt(allocate(bytes_for(count)), bytes_for(count), 0);
+        }
+        if (count > 0 && !(fresh && mapped(bytes_))) std::memset(static_cast<void*>(data_), 0, count * sizeof(T));
+        end_ = data_ + count;
+    }
+
+    void swap(buffer& other) noexcept {
+        std::swap(data_, other.data_);
+        std::swap(end_, other.end_);
+        std::swap(limit_, other.limit_);
+        std::swap(bytes_, other.bytes_);
+        std::swap(memory_, other.memory_);
+    }
+
+private:
+    static constexpr std::size_t most = std::numeric_limits<std::size_t>::max() / 4 / sizeof(T);
+    static constexpr bool relocatable =
+        std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
+    static constexpr bool over_aligned = alignof(T) > __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+
+    static bool mapped(std::size_t bytes) { return pages::available && bytes >= huge_page; }
+
+    static std::size_t bytes_for(std::size_t count) {
+        const std::size_t bytes = count * sizeof(T);
+        return mapped(bytes) ? (bytes + huge_page - 1) / huge_page * huge_page : bytes;
+    }
+
+    static T* allocate(std::size_t bytes) {
+        void* block = mapped(bytes)  ? pages::map(bytes)
+                      : over_aligned ? ::operator new(bytes, std::align_val_t{alignof(T)}, std::nothrow)
+                                     : ::operator new(bytes, std::nothrow);
+        if (block == nullptr) throw out_of_memory{};
+        return static_cast<T*>(block);
+    }
+
+    void adopt(T* data, std::size_t bytes, std::size_t count) {
+        memory_->add(bytes - bytes_);
+        data_ = data;
+        end_ = data + count;
+        limit_ = data + bytes / sizeof(T);
+        bytes_ = bytes;
+    }
+
+    void release() {
+        if (data_ == nullptr) return;
+        clear();
+        if (mapped(bytes_)) {
+            pages::unmap(data_, bytes_);
+        } else if (over_aligned) {
+            ::operator delete(data_, std::align_val_t{alignof(T)});
+        } else {
+            ::operator delete(data_);
+        }
+        memory_->remove(std::exchange(bytes_, 0));
+        data_ = end_ = limit_ = nullptr;
+    }
+
+    [[gnu::noinline]] void grow(std::size_t needed) {
+        if (needed > most) throw out_of_memory{};
+        const bool remap = relocatable && mapped(bytes_);
+        const std::size_t wanted = remap ? capacity() + capacity() / 8 : std::max(2 * capacity(), 512 / sizeof(T));
+        const std::size_t reused = remap ? bytes_ : 0;
+        std::size_t bytes = bytes_for(std::max(needed, wanted));
+        if (remap && bytes - reused > memory_->room()) bytes = bytes_for(needed);
+        if (bytes - reused > memory_->room()) throw out_of_memory{};
+        if (remap) {
+            void* block = pages::grow(data_, bytes_, bytes);
+            if (block == nullptr) throw out_of_memory{};
+            adopt(static_cast<T*>(block), bytes, size());
+        } else {
+            buffer larger(*memory_);
+            larger.adopt(allocate(bytes), bytes, 0);
+            larger.end_ = std::uninitialized_move(data_, end_, larger.data_);
+            swap(larger);
+        }
+    }
+
+    T* data_ = nullptr;
+    T* end_ = nullptr;
+    T* limit_ = nullptr;
+    std::size_t bytes_ = 0;
+    meter* memory_;
+};
+
+}  // namespace ramify::detail

@@ -1,0 +1,90 @@
+// The calling forms that all drivers share. A driver's `Spec` has its `name`, its `settings`, its `engine` (see
+// session.hpp) and `refusal<Facts, Assert>()`, which says why it cannot serve a problem.
+#pragma once
+
+#include <ramify/detail/checks.hpp>
+#include <ramify/detail/session.hpp>
+#include <ramify/options.hpp>
+#include <ramify/problem.hpp>
+
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+namespace ramify::detail {
+
+struct no_settings {};
+struct no_callback {};
+
+template <class Spec, class Problem, bool Assert>
+constexpr std::string_view refusal_of() {
+    if constexpr (!mistake_in<Problem, false>().empty()) {
+        return mistake_in<Problem, Assert>();
+    } else {
+        return Spec::template refusal<traits<Problem>, Assert>();
+    }
+}
+
+// Neither settings nor options.
+template <class F, class Settings>
+concept Callback = !std::convertible_to<F, options> && !std::convertible_to<F, Settings>;
+
+template <class Session, class F>
+typename Session::callback as_callback([[maybe_unused]] F& on_better) {
+    if constexpr (std::same_as<F, no_callback>) {
+        return nullptr;
+    } else {
+        static_assert(Session::solves && std::invocable<F&, const typename Session::result_type&>,
+                      "ramify: the last argument is a callback for better solutions, which takes (const auto& result)");
+        return std::ref(on_better);
+    }
+}
+
+template <class Spec>
+struct driver {
+    using settings = typename Spec::settings;
+    static constexpr std::string_view name = Spec::name;
+
+    // Why this driver cannot serve the problem, or nothing if it can.
+    template <class Problem>
+    static constexpr std::string_view refusal() {
+        return refusal_of<Spec, problem_t<Problem>, false>();
+    }
+
+    template <std::move_constructible Problem, Callback<settings> F = no_callback>
+    auto operator()(Problem problem, const settings& own, const options& chosen, F on_better = {}) const {
+        using made = problem_t<Problem>;
+        using run = session<Spec, made>;
+        if constexpr (!refusal_of<Spec, made, true>().empty()) {
+            return typename made::result_type{};
+        } else if constexpr (run::solves) {
+            run search(ramify::problem(std::move(problem)), own);
+            search.run(chosen, as_callback<run>(on_better));
+            return search.take_result();
+        } else {
+            auto search = std::make_unique<run>(ramify::problem(std::move(problem)), own);
+            search->run(chosen, as_callback<run>(on_better));
+            return run::take_result(std::move(search));
+        }
+    }
+
+    template <std::move_constructible Problem, Callback<settings> F = no_callback>
+    auto operator()(Problem problem, const options& chosen, F on_better = {}) const {
+        return (*this)(std::move(problem), settings{}, chosen, std::move(on_better));
+    }
+
+    // `volatile` only makes this the second choice, so that a bare {} means the options.
+    template <std::move_constructible Problem, Callback<settings> F = no_callback>
+    auto operator()(Problem problem, const settings& own, F on_better = {}) const volatile {
+        return driver{}(std::move(problem), own, options{}, std::move(on_better));
+    }
+
+    template <std::move_constructible Problem, Callback<settings> F = no_callback>
+    auto operator()(Problem problem, F on_better = {}) const {
+        return (*this)(std::move(problem), settings{}, options{}, std::move(on_better));
+    }
+};
+
+}  // namespace ramify::detail

@@ -1,0 +1,58 @@
+// The fields of a plain struct, so that it can be a key without a hash or an ==.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
+
+namespace ramify::detail {
+
+template <class T>
+struct any_base_of {
+    template <class Base>
+        requires(std::is_base_of_v<Base, T> && !std::same_as<Base, T>)
+    operator Base() const;  // NOLINT(google-explicit-constructor)
+};
+
+// 0 if T cannot be taken apart. Each {} starts exactly one field, even an array, so the longest list that compiles
+// counts them.
+// clang-format off
+template <class T>
+consteval std::size_t field_count() {
+    if constexpr (!std::is_aggregate_v<T> || !std::is_class_v<T> || requires { T{any_base_of<T>{}}; }) return 0;
+    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 0;
+    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 12;
+    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 11;
+    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 10;
+    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 9;
+    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}}; }) return 8;
+    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}}; }) return 7;
+    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}}; }) return 6;
+    else if constexpr (requires { T{{}, {}, {}, {}, {}}; }) return 5;
+    else if constexpr (requires { T{{}, {}, {}, {}}; }) return 4;
+    else if constexpr (requires { T{{}, {}, {}}; }) return 3;
+    else if constexpr (requires { T{{}, {}}; }) return 2;
+    else if constexpr (requires { T{{}}; }) return 1;
+    else return 0;
+}
+
+// Returns visit(fields...).
+template <class T, class Visit>
+auto with_fields(const T& object, Visit visit) {
+    constexpr std::size_t count = field_count<T>();
+    if constexpr (count == 1) { auto& [a] = object; return visit(a); }
+    else if constexpr (count == 2) { auto& [a,b] = object; return visit(a,b); }
+    else if constexpr (count == 3) { auto& [a,b,c] = object; return visit(a,b,c); }
+    else if constexpr (count == 4) { auto& [a,b,c,d] = object; return visit(a,b,c,d); }
+    else if constexpr (count == 5) { auto& [a,b,c,d,e] = object; return visit(a,b,c,d,e); }
+    else if constexpr (count == 6) { auto& [a,b,c,d,e,f] = object; return visit(a,b,c,d,e,f); }
+    else if constexpr (count == 7) { auto& [a,b,c,d,e,f,g] = object; return visit(a,b,c,d,e,f,g); }
+    else if constexpr (count == 8) { auto& [a,b,c,d,e,f,g,h] = object; return visit(a,b,c,d,e,f,g,h); }
+    else if constexpr (count == 9) { auto& [a,b,c,d,e,f,g,h,i] = object; return visit(a,b,c,d,e,f,g,h,i); }
+    else if constexpr (count == 10) { auto& [a,b,c,d,e,f,g,h,i,j] = object; return visit(a,b,c,d,e,f,g,h,i,j); }
+    else if constexpr (count == 11) { auto& [a,b,c,d,e,f,g,h,i,j,k] = object; return visit(a,b,c,d,e,f,g,h,i,j,k); }
+    else if constexpr (count == 12) { auto& [a,b,c,d,e,f,g,h,i,j,k,l] = object; return visit(a,b,c,d,e,f,g,h,i,j,k,l); }
+}
+// clang-format on
+
+}  // namespace ramify::detail

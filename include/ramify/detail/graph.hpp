@@ -1,0 +1,110 @@
+// The part of the state space that a search has seen. Children are screened as they are made, wait in a batch while
+// their places in the index are fetched, and are then stored together.
+#pragma once
+
+#include <ramify/detail/buffer.hpp>
+#include <ramify/detail/node_store.hpp>
+#include <ramify/detail/replay.hpp>
+
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace ramify::detail {
+
+template <class Context, class Extra = nothing<>>
+class graph {
+    using model = typename Context::model_type;
+    using state = typename model::state;
+    using value = typename model::value;
+    using prospect = typename model::prospect;
+    using store = node_store<model, Extra>;
+
+public:
+    using node = typename store::node;
+
+    store nodes;
+
+    explicit graph(meter& memory) : nodes(memory), batch_(memory) {}
+
+    void start(Context& search) {
+        search_ = &search;
+        nodes.start(search.model, search.rules.duplicates(), search.rules.dominance());
+        batch_.clear();
+        marks_ = {};
+    }
+
+    // Call before the first offer of each batch, since a pause may have left one unfinished.
+    void begin_batch() { batch_.clear(); }
+    [[nodiscard]] bool batch_full() const { return batch_.size() >= batch_size; }
+
+    // Adds a state to the batch unless the bound cuts it or it is a goal with nothing more to gain.
+    void offer(state&& s, const value& g, link from) {
+        node fresh(std::move(s), g, from, {});
+        std::uint64_t place = 0;
+        if (nodes.direct()) {
+            place = nodes.place_of(fresh.state);
+            if (nodes.covers(fresh, place)) return;
+        }
+        const prospect ahead = search_->model.judge(fresh.state, g);
+        if (search_->cuts(ahead)) return;
+        if (!search_->visit(fresh.state, g, ahead, [&](auto mark) { marks_[mark] = from; })) return;
+        if (!nodes.direct()) place = nodes.place_of(fresh.state);
+        batch_.add(std::move(fresh), place, ahead);
+    }
+
+    // Adds a state to the batch, whatever its prospects.
+    void take(state&& s, const value& g, link from, Extra extra) {
+        const std::uint64_t place = nodes.place_of(s);
+        batch_.add(node(std::move(s), g, from, std::move(extra)), place, prospect{});
+    }
+
+    void offer_starts() {
+        for (std::uint32_t i = 0; i < search_->model.start_count(); ++i)
+            offer(search_->model.start(i), {}, {no_node, i});
+    }
+
+    template <bool AllowNegative = true>
+    [[gnu::flatten]] void offer_children(node_id id) {
+        ++search_->budget.expanded;
+        const node& parent = nodes[id];
+        search_->rules.children(parent.state, parent.g, [&](state&& child, const value& g, const auto&, auto ordinal) {
+            if (!AllowNegative && g < parent.g) fail("an edge is negative, which dijkstra cannot allow for: use astar");
+            offer(std::move(child), g, {id, ordinal});
+        });
+    }
+
+    // Stores the batch. Before each node, prepare() may fail for lack of memory; after each new one,
+    // added(id, prospect) must not. False if the budget interrupted it before anything was stored.
+    template <class Prepare, class Added>
+    bool store_batch(Prepare prepare, Added added) {
+        if (!nodes.make_room(batch_.size(), [&] { return search_->budget.out_of_time(); })) return false;
+        nodes.prefetch_rivals(batch_);
+        for (waiting& each : batch_) {
+            prepare();
+            if (nodes.add(std::move(each.fresh), each.place)) added(nodes.size() - 1, each.ahead);
+        }
+        return true;
+    }
+
+    value trace(typename Context::mark mark, typename Context::line_type& line) { return trace(marks_[mark], line); }
+
+    value trace(link last, typename Context::line_type& line) {
+        return replay(*search_, last, [&](node_id id) { return nodes[id].from(); }, choices_, line);
+    }
+
+private:
+    struct waiting {
+        node fresh;
+        std::uint64_t place;
+        prospect ahead;
+    };
+
+    Context* search_ = nullptr;
+    buffer<waiting> batch_;
+    std::array<link, 2> marks_;
+    std::vector<std::uint32_t> choices_;
+};
+
+}  // namespace ramify::detail

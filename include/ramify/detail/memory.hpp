@@ -1,0 +1,77 @@
+// Where the library's storage comes from, and how it is counted against the memory limit.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <new>
+
+#if defined(__linux__) && !defined(RAMIFY_PORTABLE)
+#include <sys/mman.h>
+#endif
+
+namespace ramify::detail {
+
+// The library's storage cannot grow. A search catches this and stops, but lets a hook's own bad_alloc pass.
+struct out_of_memory : std::bad_alloc {};
+
+class meter {
+public:
+    std::size_t limit = std::numeric_limits<std::size_t>::max();
+
+    [[nodiscard]] std::size_t used() const { return used_; }
+    [[nodiscard]] std::size_t peak() const { return peak_; }
+    [[nodiscard]] std::size_t room() const { return limit - std::min(limit, used_); }
+
+    void add(std::size_t bytes) { peak_ = std::max(peak_, used_ += bytes); }
+    void remove(std::size_t bytes) { used_ -= bytes; }
+    void forget_peak() { peak_ = used_; }
+
+private:
+    std::size_t used_ = 0;
+    std::size_t peak_ = 0;
+};
+
+inline constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+// Large blocks are mapped directly: they come zeroed and on huge pages, and grow without being copied.
+// Each function gives null if the system refuses.
+#if defined(MREMAP_FIXED) && defined(MADV_HUGEPAGE) && !defined(RAMIFY_PORTABLE)
+struct pages {
+    static constexpr bool available = true;
+
+    static void* map(std::size_t bytes) {
+        void* wide = mmap(nullptr, bytes + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (wide == MAP_FAILED) return nullptr;
+        const std::size_t skip = -reinterpret_cast<std::uintptr_t>(wide) % huge_page;
+        char* aligned = static_cast<char*>(wide) + skip;
+        if (skip > 0) munmap(wide, skip);
+        munmap(aligned + bytes, huge_page - skip);
+        madvise(aligned, bytes, MADV_HUGEPAGE);
+        return aligned;
+    }
+
+    static void* grow(void* block, std::size_t bytes, std::size_t new_bytes) {
+        if (mremap(block, bytes, new_bytes, 0) != MAP_FAILED) return block;
+        void* target = map(new_bytes);  // left to choose, the system would split the huge pages
+        if (target == nullptr) return nullptr;
+        if (mremap(block, bytes, new_bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target) != MAP_FAILED) return target;
+        unmap(target, new_bytes);
+        return nullptr;
+    }
+
+    static void unmap(void* block, std::size_t bytes) { munmap(block, bytes); }
+};
+#else
+struct pages {
+    static constexpr bool available = false;
+    static void* map(std::size_t /*bytes*/) { return nullptr; }
+    static void* grow(void* /*block*/, std::size_t /*bytes*/, std::size_t /*new_bytes*/) { return nullptr; }
+    static void unmap(void* /*block*/, std::size_t /*bytes*/) {}
+};
+#endif
+
+inline void prefetch(const void* address) { __builtin_prefetch(address); }
+
+}  // namespace ramify::detail

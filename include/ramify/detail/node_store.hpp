@@ -1,0 +1,254 @@
+// The states that a search has reached, numbered in order, with the `duplicates` and `dominance` prunings.
+//
+// A node never changes its state, value or parent: a better arrival is a new node, and the old one is marked dead.
+// So every path still plays as it was found. The index leads from a key to its newest node; with dominance, the
+// other live nodes of that key hang from it in a list. Under rank() the index is a plain array.
+#pragma once
+
+#include <ramify/detail/buffer.hpp>
+#include <ramify/detail/id_table.hpp>
+#include <ramify/detail/model.hpp>
+#include <ramify/detail/replay.hpp>
+#include <ramify/result.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+namespace ramify::detail {
+
+// `Items` is a model, or as much of one as merging needs. `Extra` is the driver's part of a node; it may have
+// `spares(other extra, tie)`, which keeps this node from replacing the other.
+template <class Items, class Extra = nothing<>, bool Ranked = Items::has_rank>
+class node_store {
+    using item = typename Items::state;
+    using value = typename Items::value;
+    using order = typename Items::order;
+
+public:
+    struct node {
+        [[no_unique_address]] item state;
+        value g;
+        node_id parent;
+        std::uint32_t ordinal : 29;
+        std::uint32_t dead : 1 = 0;     // a better node has taken its place
+        std::uint32_t closed : 1 = 0;   // the driver has dealt with it
+        std::uint32_t indexed : 1 = 0;  // the index leads here
+        [[no_unique_address]] only_if<Items::has_dominance, node_id, 1> next = no_node;
+        [[no_unique_address]] Extra extra;
+
+        node(item&& s, const value& so_far, link from, Extra own)
+            : state(std::move(s)),
+              g(so_far),
+              parent(from.parent),
+              ordinal(from.ordinal & 0x1FFFFFFF),
+              extra(std::move(own)) {}
+
+        [[nodiscard]] link from() const { return {parent, ordinal}; }
+    };
+
+    explicit node_store(meter& memory) : nodes_(memory), index_(memory), by_rank_(memory), memory_(&memory) {}
+
+    // Forgets all nodes, in time that does not depend on how many ranks there are.
+    void start(const Items& items, stats::pruning& duplicates, stats::pruning& dominance, std::size_t expected = 0) {
+        items_ = &items;
+        duplicates_ = &duplicates;
+        dominance_ = &dominance;
+        by_dominance_ = Items::has_dominance && dominance.on;
+        merging_ = duplicates.on || by_dominance_;
+        first_entry_ += static_cast<node_id>(nodes_.size());
+        nodes_.clear();
+        index_.clear(expected);
+        if constexpr (Ranked) start_ranks();
+    }
+
+    [[nodiscard]] node_id size() const { return static_cast<node_id>(nodes_.size()); }
+    node& operator[](node_id id) { return nodes_[id]; }
+    const node& operator[](node_id id) const { return nodes_[id]; }
+    node* begin() { return nodes_.begin(); }
+    node* end() { return nodes_.end(); }
+
+    // Call before adding. False if interrupted() asked for a pause.
+    template <class Interrupted>
+    bool make_room(std::size_t more, Interrupted interrupted) {
+        if (nodes_.size() + more >= id_table::most_ids) throw out_of_memory{};
+        nodes_.make_room(more);
+        const auto hash_of = [&](node_id id) {
+            return nodes_[id].indexed ? std::optional(items_->hash(nodes_[id].state)) : std::nullopt;
+        };
+        return direct() || !merging_ || index_.make_room(nodes_.size(), more, hash_of, interrupted);
+    }
+
+    // Where a state belongs in the index: its hash or its rank. Starts to fetch that part of the index.
+    [[nodiscard]] std::uint64_t place_of(const item& s) const {
+        if constexpr (Ranked) {
+            if (direct()) return items_->checked_rank(s, ranks_);
+        }
+        const std::uint64_t hash = items_->hash(s);
+        index_.prefetch(hash);
+        return hash;
+    }
+
+    // Whether looking a state up costs less than judging it.
+    [[nodiscard]] bool direct() const { return Ranked && ranks_ > 0; }
+
+    // Starts to fetch the nodes that a batch will be compared with.
+    template <class Batch>
+    void prefetch_rivals(const Batch& batch) const {
+        if (!index_.large()) return;
+        for (const auto& each : batch) prefetch(nodes_.begin() + index_.likely_id(each.place));
+    }
+
+    // The newest node with this state's key, if any.
+    node_id find(const item& s, std::uint64_t place) { return id_in(slot_for(s, place)); }
+
+    // Whether add() would turn the node away.
+    bool covers(const node& fresh, std::uint64_t place) { return merging_ && covered(find(fresh.state, place), fresh); }
+
+    // Stores the node unless one that is as good is there. Returns whether it did.
+    bool add(node&& fresh, std::uint64_t place) {
+        if (!merging_) {
+            nodes_.push(std::move(fresh));
+            return true;
+        }
+        id_table::slot& slot = slot_for(fresh.state, place);
+        const node_id head = id_in(slot);
+        if (head != no_node) {
+            if (covered(head, fresh)) return false;
+            supersede(head, fresh);
+        }
+        fresh.indexed = 1;
+        slot = direct() ? first_entry_ + size() : index_.entry(place, size());
+        nodes_.push(std::move(fresh));
+        return true;
+    }
+
+    // Keeps, in order, the nodes for which wanted(node, id) holds. They cannot be found again before reindex().
+    template <class Wanted>
+    void retain(Wanted wanted)
+        requires(!Ranked)
+    {
+        node_id kept = 0;
+        for (node_id id = 0, count = size(); id < count; ++id) {
+            const bool keep = wanted(nodes_[id], id);
+            if constexpr (std::is_trivially_copyable_v<item> && sizeof(node) <= 64) {
+                nodes_[kept] = nodes_[id];  // cheaper than a branch that cannot be predicted
+            } else if (keep && kept != id) {
+                nodes_[kept] = std::move(nodes_[id]);
+            }
+            kept += keep;
+        }
+        nodes_.truncate(kept);
+    }
+
+    // Builds the index again, in the memory that it has.
+    void reindex(std::size_t expected)
+        requires(!Ranked)
+    {
+        if (!merging_) return;
+        index_.clear(expected);
+        index_.make_room(0, nodes_.size(), [](node_id /*unused*/) { return std::nullopt; }, uninterrupted);
+        constexpr node_id at_once = 32;
+        std::array<std::uint64_t, at_once> places{};
+        for (node_id first = 0; first < size(); first += at_once) {
+            const node_id count = std::min(at_once, size() - first);
+            for (node_id i = 0; i < count; ++i) places[i] = place_of(nodes_[first + i].state);
+            for (node_id i = 0; i < count; ++i) relink(first + i, places[i]);
+        }
+    }
+
+private:
+    // Beyond this an array costs more than hashing the states that are reached.
+    static constexpr std::size_t most_ranks = std::size_t{1} << 28;
+
+    void start_ranks() {
+        ranks_ = 0;
+        const std::size_t count = items_->ranks();
+        if (count > by_rank_.size() || first_entry_ > no_node - id_table::most_ids) {
+            if (count > most_ranks || count > by_rank_.size() + memory_->room() / 2 / sizeof(node_id)) return;
+            by_rank_.assign_zeros(count);
+            first_entry_ = 1;
+        }
+        ranks_ = count;
+    }
+
+    id_table::slot& slot_for(const item& s, std::uint64_t place) {
+        if (direct()) return by_rank_[static_cast<std::size_t>(place)];
+        return index_.find(place, [&](node_id id) { return items_->alike(nodes_[id].state, s); });
+    }
+
+    [[nodiscard]] node_id id_in(id_table::slot slot) const {
+        if (direct()) return slot >= first_entry_ ? slot - first_entry_ : no_node;
+        return slot != 0 ? index_.id_in(slot) : no_node;
+    }
+
+    void relink(node_id id, std::uint64_t place) {
+        id_table::slot& slot = slot_for(nodes_[id].state, place);
+        if (slot != 0) nodes_[id_in(slot)].indexed = 0;
+        nodes_[id].next = id_in(slot);
+        nodes_[id].indexed = 1;
+        slot = index_.entry(place, id);
+    }
+
+    // Whether `a` makes `b`, which has the same key, needless. Counts the hit if so.
+    bool replaces(const node& a, const node& b) {
+        if (order::improves(b.g, a.g) || !items_->dominates(a.state, b.state)) return false;
+        if constexpr (requires { a.extra.spares(b.extra, true); }) {
+            if (a.extra.spares(b.extra, !order::improves(a.g, b.g))) return false;
+        }
+        const bool twins = !Items::has_dominance || (duplicates_->on && items_->dominates(b.state, a.state));
+        if (!twins && !by_dominance_) return false;
+        ++(twins ? duplicates_ : dominance_)->hits;
+        return true;
+    }
+
+    bool covered(node_id head, const node& fresh) {
+        if constexpr (Items::has_dominance) {
+            for (node_id id = head; id != no_node; id = nodes_[id].next) {
+                if (replaces(nodes_[id], fresh)) return true;
+            }
+            return false;
+        } else {
+            return head != no_node && replaces(nodes_[head], fresh);
+        }
+    }
+
+    // Puts `fresh` at the head of its key's list, and takes out what it replaces.
+    void supersede(node_id head, node& fresh) {
+        nodes_[head].indexed = 0;
+        if constexpr (Items::has_dominance) {
+            fresh.next = head;
+            for (node_id* to = &fresh.next; *to != no_node;) {
+                node& old = nodes_[*to];
+                if (replaces(fresh, old)) {
+                    old.dead = 1;
+                    *to = old.next;
+                } else {
+                    to = &old.next;
+                }
+            }
+        } else if (replaces(fresh, nodes_[head])) {
+            nodes_[head].dead = 1;
+        }
+    }
+
+    buffer<node> nodes_;
+    id_table index_;
+    buffer<id_table::slot> by_rank_;  // first_entry_ + id; smaller entries are left from earlier searches
+    std::size_t ranks_ = 0;
+    node_id first_entry_ = 1;
+    meter* memory_;
+    const Items* items_ = nullptr;
+    stats::pruning* duplicates_ = nullptr;
+    stats::pruning* dominance_ = nullptr;
+    bool merging_ = true;
+    bool by_dominance_ = true;
+};
+
+// Children are stored a batch at a time, so that their cache misses overlap.
+inline constexpr std::size_t batch_size = 96;
+
+}  // namespace ramify::detail

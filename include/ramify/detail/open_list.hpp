@@ -1,0 +1,205 @@
+// The queue of a best-first search: best priority first, ties to the greater value so far (the deeper node).
+//
+// It is a radix heap behind a small binary heap, the `front`. Numbers are turned into keys of base-64 digits, and an
+// entry waits, unsorted, in the bucket of the highest digit in which its key differs from `base_`. When the front
+// runs dry, the first bucket moves there if it is small, and otherwise is spread over finer buckets. So small
+// integers get a bucket each, a huge value costs nothing, and whatever comes out of order (an inconsistent bound, a
+// weight) or is not a number just goes through the heap. Buckets are lists of blocks from one pool.
+#pragma once
+
+#include <ramify/detail/buffer.hpp>
+#include <ramify/detail/id_table.hpp>
+#include <ramify/detail/objective.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+namespace ramify::detail {
+
+// An unsigned number that is ordered as `value` is.
+template <Number V>
+auto ordered_bits(V value) {
+    using bits = std::conditional_t<(sizeof(V) <= 4), std::uint32_t, std::uint64_t>;
+    constexpr bits sign = bits{1} << (8 * sizeof(bits) - 1);
+    if constexpr (std::floating_point<V>) {
+        const auto raw = std::bit_cast<bits>(value + 0);  // + 0 turns -0 into 0
+        return (raw & sign) != 0 ? ~raw : raw | sign;
+    } else {
+        return static_cast<bits>(static_cast<bits>(value) ^ (std::is_signed_v<V> ? sign : 0));
+    }
+}
+
+template <Value V, sense Sense>
+class open_list {
+public:
+    struct entry {
+        V priority;
+        V g;
+        node_id id;
+    };
+
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): a bucket is set up when its bit in `used_` is
+    explicit open_list(meter& memory) : front_(memory), blocks_(memory) {}
+
+    void clear() {
+        front_.clear();
+        blocks_.clear();
+        used_ = {};
+        spare_ = no_node;
+        base_ = horizon_ = 0;
+    }
+
+    // After this, one push cannot fail.
+    void make_room() {
+        front_.make_room();
+        if constexpr (radix) blocks_.make_room();
+    }
+
+    void push(const entry& next) {
+        if constexpr (radix) {
+            if (const std::uint64_t key = key_of(next); key > horizon_) return file(next, key);
+        }
+        push_front(next);
+    }
+
+    // The first entry for which stale(id) does not hold, or null. Stale ones are dropped on the way.
+    template <class Stale>
+    const entry* top(Stale stale) {
+        for (;; pop()) {
+            while (front_.empty()) {
+                if (!refill(stale)) return nullptr;
+            }
+            if (!stale(front_[0].id)) return &front_[0];
+        }
+    }
+
+    void pop() {
+        std::pop_heap(front_.begin(), front_.end(), later);
+        front_.pop();
+    }
+
+private:
+    static constexpr bool radix = Number<V> && sizeof(V) <= 8;
+    static constexpr bool whole_key = radix && sizeof(V) <= 4;  // the tie-break fits into the key too
+    static constexpr unsigned digit_bits = 6;
+    static constexpr unsigned digits = 1 << digit_bits;
+    static constexpr unsigned levels = (64 + digit_bits - 1) / digit_bits;
+    static constexpr std::uint32_t block_size = 21;
+
+    struct block {
+        node_id next;
+        std::uint32_t count;
+        std::array<entry, block_size> entries;
+
+        explicit block(node_id /*unused*/) {}  // NOLINT(cppcoreguidelines-pro-type-member-init): filled as it is used
+    };
+    struct bucket {
+        std::uint64_t least;
+        node_id newest;
+    };
+
+    static std::uint64_t key_of(const entry& e) {
+        const std::uint64_t priority = Sense == minimise ? ordered_bits(e.priority) : ~ordered_bits(e.priority);
+        return whole_key ? priority << 32 | ~ordered_bits(e.g) : priority;
+    }
+
+    static constexpr auto later = [](const entry& a, const entry& b) {
+        if constexpr (whole_key) {
+            return key_of(a) > key_of(b);
+        } else {
+            using order = objective<V, Sense>;
+            return order::better(b.priority, a.priority) || (!order::better(a.priority, b.priority) && a.g < b.g);
+        }
+    };
+
+    void push_front(const entry& next) {
+        front_.push(next);
+        std::push_heap(front_.begin(), front_.end(), later);
+    }
+
+    void file(const entry& next, std::uint64_t key) {
+        const unsigned level = static_cast<unsigned>(63 - std::countl_zero((key ^ base_) | 1)) / digit_bits;
+        const auto digit = static_cast<unsigned>(key >> level * digit_bits) % digits;
+        bucket& into = buckets_[level][digit];
+        if ((used_[level] >> digit & 1) == 0) {
+            into = {key, new_block(no_node)};
+            used_[level] |= std::uint64_t{1} << digit;
+        } else if (blocks_[into.newest].count == block_size) {
+            into.newest = new_block(into.newest);
+        }
+        into.least = std::min(into.least, key);
+        block& last = blocks_[into.newest];
+        last.entries[last.count++] = next;
+    }
+
+    node_id new_block(node_id next) {
+        node_id id = spare_;
+        if (id == no_node) {
+            id = static_cast<node_id>(blocks_.size());
+            blocks_.add(id);
+        } else {
+            spare_ = blocks_[id].next;
+        }
+        blocks_[id].next = next;
+        blocks_[id].count = 0;
+        return id;
+    }
+
+    // Calls visit(entry) for each in a block, frees it, and returns the next block.
+    template <class Visit>
+    node_id empty_block(node_id id, Visit visit) {
+        const node_id next = blocks_[id].next;
+        if (next != no_node) prefetch(&blocks_[next]);
+        for (std::uint32_t i = 0, count = blocks_[id].count; i < count; ++i) visit(entry(blocks_[id].entries[i]));
+        blocks_[id].next = std::exchange(spare_, id);
+        return next;
+    }
+
+    // Takes one step with the first bucket. False if there is none.
+    template <class Stale>
+    bool refill([[maybe_unused]] Stale stale) {
+        if constexpr (radix) {
+            for (unsigned level = 0; level < levels; ++level) {
+                if (used_[level] == 0) continue;
+                open_bucket(level, stale);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    template <class Stale>
+    void open_bucket(unsigned level, Stale stale) {
+        bucket& first = buckets_[level][static_cast<unsigned>(std::countr_zero(used_[level]))];
+        if (level > 0 && blocks_[first.newest].next != no_node) {
+            blocks_.make_room(level * digits + 1);
+            used_[level] &= used_[level] - 1;
+            base_ = first.least;
+            for (node_id id = first.newest; id != no_node;)
+                id = empty_block(id, [&](const entry& e) { file(e, key_of(e)); });
+            return;
+        }
+        do {  // a bucket of level 0 has one key, and if that says it all, one block at a time will do
+            front_.make_room(block_size);
+            first.newest = empty_block(first.newest, [&](const entry& e) {
+                horizon_ = std::max(horizon_, key_of(e));
+                if (!stale(e.id)) push_front(e);
+            });
+        } while (!whole_key && first.newest != no_node);
+        if (first.newest == no_node) used_[level] &= used_[level] - 1;
+    }
+
+    buffer<entry> front_;  // every key up to `horizon_`
+    buffer<block> blocks_;
+    std::uint64_t horizon_ = 0;
+    std::uint64_t base_ = 0;  // no key in a bucket is smaller
+    node_id spare_ = no_node;
+    std::array<std::uint64_t, levels> used_{};
+    std::array<std::array<bucket, digits>, radix ? levels : 0> buckets_;
+};
+
+}  // namespace ramify::detail

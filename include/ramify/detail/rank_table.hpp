@@ -1,0 +1,84 @@
+// What explore knows of each rank: a bit for whether it was reached and, if values are kept, a byte for its depth.
+// For paths, or depths that a byte cannot hold, there is the state's id instead of the byte.
+#pragma once
+
+#include <ramify/detail/buffer.hpp>
+#include <ramify/detail/explore_settings.hpp>
+#include <ramify/detail/id_table.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace ramify::detail {
+
+class rank_table {
+    // Types of their own, so that the compiler knows that writing them changes nothing else.
+    enum class word : std::uint64_t {};
+    enum class byte : std::uint8_t {};
+
+public:
+    static constexpr int deepest = 255;
+
+    // A view, so that a loop can keep it in registers.
+    struct bits {
+        word* words;
+        std::size_t count;
+
+        // Whether the rank is new.
+        [[nodiscard]] bool insert(std::size_t rank) const {
+            const auto before = static_cast<std::uint64_t>(words[rank / 64]);
+            const std::uint64_t after = before | std::uint64_t{1} << rank % 64;
+            words[rank / 64] = word{after};
+            return before != after;
+        }
+    };
+
+    explicit rank_table(meter& memory) : seen_(memory), depths_(memory), ids_(memory), memory_(&memory) {}
+
+    // False if there are too many ranks for arrays.
+    bool start(std::size_t count, keep kept) {
+        const std::size_t eighths = kept == keep::counts ? 1 : kept == keep::values ? 9 : 33;
+        if (count / 8 > std::min<std::uint64_t>(most_bytes, memory_->limit / 2) / eighths) return false;
+        count_ = count;
+        seen_.assign_zeros(count / 64 + 1);
+        depths_.assign_zeros(kept == keep::values ? count : 0);
+        ids_.assign_zeros(kept == keep::paths ? count : 0);
+        return true;
+    }
+
+    bits seen() { return {seen_.begin(), count_}; }
+    [[nodiscard]] bool fits_cache() const { return count_ <= std::size_t{1} << 25; }
+    void prefetch(std::size_t rank) const { detail::prefetch(&seen_[rank / 64]); }
+
+    [[nodiscard]] bool holds_depths() const { return !depths_.empty(); }
+    void hold_ids() {
+        ids_.assign_zeros(count_);
+        depths_.clear();
+    }
+
+    void set(std::size_t rank, node_id id, int depth) {
+        if (holds_depths()) {
+            depths_[rank] = static_cast<byte>(depth + 1);
+        } else {
+            ids_[rank] = id + 1;
+        }
+    }
+
+    [[nodiscard]] std::optional<int> depth(std::size_t rank) const {
+        const int stored = rank < count_ ? static_cast<int>(depths_[rank]) : 0;
+        return stored == 0 ? std::nullopt : std::optional(stored - 1);
+    }
+    [[nodiscard]] node_id id(std::size_t rank) const { return rank < count_ ? ids_[rank] - 1 : no_node; }
+
+private:
+    static constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30;
+
+    buffer<word> seen_;
+    buffer<byte> depths_;  // 1 + the depth, or 0
+    buffer<node_id> ids_;  // 1 + the id, or 0
+    std::size_t count_ = 0;
+    meter* memory_;
+};
+
+}  // namespace ramify::detail

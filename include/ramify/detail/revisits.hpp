@@ -1,0 +1,126 @@
+// How a depth-first search knows that it has been somewhere: the states on its path, and a table if one is asked for.
+#pragma once
+
+#include <ramify/detail/buffer.hpp>
+#include <ramify/detail/key.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+
+namespace ramify::detail {
+
+template <class Context>
+class revisits {
+    using model = typename Context::model_type;
+    using state = typename model::state;
+    using value = typename model::value;
+
+public:
+    explicit revisits(meter& memory) : path_(memory), newest_(memory), table_(memory) {}
+
+    void start(Context& search, std::size_t table_size) {
+        search_ = &search;
+        on_ = search.rules.duplicates().on || (model::has_dominance && search.rules.dominance().on);
+        path_.clear();
+        newest_.clear();
+        const std::size_t affordable = table_.size() + search.memory.room() / 2 / sizeof(table_entry);
+        table_size_ = on_ ? std::bit_floor(std::min(table_size, affordable)) : 0;
+        table_.fill_to(table_size_);
+        forget();
+    }
+
+    // Empties the table.
+    void forget() { ++pass_; }
+
+    // Shortens the path to `depth` states, and gets ready for it to reach `deepest`.
+    void rewind(std::size_t depth, std::size_t deepest) {
+        if (!on_) return;
+        while (path_.size() > depth) leave();
+        if (newest_.size() >= 2 * deepest) return;
+        newest_.assign_zeros(std::bit_ceil(3 * deepest));
+        for (std::uint32_t i = 0; i < path_.size(); ++i) path_[i].older = std::exchange(newest(path_[i].hash), i + 1);
+    }
+
+    // Adds the state to the path, unless a visit that is as good is known.
+    bool enter(const state& s, const value& g) {
+        if (!on_) return true;
+        const std::uint64_t hash = search_->model.hash(s);
+        std::uint32_t& head = newest(hash);
+        for (std::uint32_t at = head; at != 0; at = path_[at - 1].older) {
+            if (path_[at - 1].hash == hash && covers(path_[at - 1].seen, s, g)) return false;
+        }
+        if (table_size_ > 0 && !enter_table(s, g, hash)) return false;
+        path_.add(visit_of(s, g), hash, head);
+        head = static_cast<std::uint32_t>(path_.size());
+        return true;
+    }
+
+    void leave() {
+        if (!on_) return;
+        newest(path_.back().hash) = path_.back().older;
+        path_.pop();
+    }
+
+private:
+    struct visit {
+        std::conditional_t<model::has_dominance, state, typename model::stored_key> what;
+        value g;
+    };
+    // The path is a chained hash table that grows and shrinks like a stack.
+    struct path_entry {
+        visit seen;
+        std::uint64_t hash;
+        std::uint32_t older;  // 1 + the depth of the previous entry in the same chain, or 0
+    };
+    struct table_entry {
+        std::optional<visit> seen;
+        std::uint32_t pass = 0;
+    };
+
+    std::uint32_t& newest(std::uint64_t hash) { return newest_[static_cast<std::size_t>(hash) & (newest_.size() - 1)]; }
+
+    [[nodiscard]] visit visit_of(const state& s, const value& g) const {
+        if constexpr (model::has_dominance) {
+            return {s, g};
+        } else {
+            return {search_->model.key(s), g};
+        }
+    }
+
+    [[gnu::noinline]] bool covers(const visit& old, const state& s, const value& g) {
+        const model& rules = search_->model;
+        if (model::order::improves(g, old.g)) return false;
+        bool twins = true;
+        if constexpr (model::has_dominance) {
+            if (!rules.alike(old.what, s) || !rules.dominates(old.what, s)) return false;
+            twins = search_->rules.duplicates().on && rules.dominates(s, old.what);
+            if (!twins && !search_->rules.dominance().on) return false;
+        } else {
+            if (!same_key<typename model::stored_key>(old.what, rules.key(s))) return false;
+        }
+        ++(twins ? search_->rules.duplicates() : search_->rules.dominance()).hits;
+        return true;
+    }
+
+    // One entry for each hash; the newcomer always takes it.
+    [[gnu::noinline]] bool enter_table(const state& s, const value& g, std::uint64_t hash) {
+        table_entry& entry = table_[static_cast<std::size_t>(hash) & (table_size_ - 1)];
+        if (entry.pass == pass_ && entry.seen && covers(*entry.seen, s, g)) return false;
+        entry = {visit_of(s, g), pass_};
+        return true;
+    }
+
+    Context* search_ = nullptr;
+    buffer<path_entry> path_;
+    buffer<std::uint32_t> newest_;
+    buffer<table_entry> table_;
+    std::size_t table_size_ = 0;
+    std::uint32_t pass_ = 0;
+    bool on_ = true;
+};
+
+}  // namespace ramify::detail

@@ -1,0 +1,227 @@
+// Runs a driver's engine under the options, and turns what it found into a result. An engine has:
+//
+//   engine(meter&)            holds no memory yet
+//   start(context&, settings) forgets the last search, keeping its memory, and takes in the starts
+//   advance()                 works until the budget is due (false) or nothing is left to do (true); after a pause
+//                             or out_of_memory it can be called again
+//   open()                    the best value so far plus bound among the states that it has not dealt with
+//   trace(mark, line&)        writes out the line that it marked, and returns its value
+//
+// An engine that does not look for solutions has a `result_type`, report and keep_alive instead of the last two.
+#pragma once
+
+#include <ramify/detail/context.hpp>
+#include <ramify/detail/memory.hpp>
+#include <ramify/detail/replay.hpp>
+#include <ramify/detail/switches.hpp>
+#include <ramify/options.hpp>
+#include <ramify/result.hpp>
+
+#include <cmath>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+
+namespace ramify::detail {
+
+template <class Engine, class Problem>
+struct result_of_engine : std::type_identity<typename Problem::result_type> {};
+template <class Engine, class Problem>
+    requires requires { typename Engine::result_type; }
+struct result_of_engine<Engine, Problem> : std::type_identity<typename Engine::result_type> {};
+
+template <class Spec, class Problem>
+class session {
+    using context_type = context<Problem>;
+    using model = typename context_type::model_type;
+    using value = typename model::value;
+    using engine_type = typename Spec::template engine<context_type>;
+
+public:
+    using settings_type = typename Spec::settings;
+    using result_type = typename result_of_engine<engine_type, Problem>::type;
+    using callback = std::function<void(const result_type&)>;
+    static constexpr bool solves = std::same_as<result_type, typename Problem::result_type>;
+
+    session(Problem problem, settings_type settings) : settings_(std::move(settings)) { reset(std::move(problem)); }
+
+    void reset(Problem problem) {
+        phase_ = phase::broken;
+        context_.emplace(std::move(problem), memory_);
+        memory_.forget_peak();
+        seconds_ = 0;
+        phase_ = phase::fresh;
+    }
+
+    settings_type& settings() { return settings_; }
+
+    result_type& run(const options& chosen, const callback& on_better) {
+        prepare(chosen);
+        search().pause_on_solution = on_better || chosen.gap > 0;
+        const phase before = std::exchange(phase_, phase::broken);  // stays so if a hook throws
+        phase_ = before == phase::finished ? before : work(chosen, on_better);
+        write_result();
+        return result_;
+    }
+
+    result_type take_result() { return std::move(result_); }
+
+    // The same, for a session that is not needed any more, except by a table that looks into it.
+    static result_type take_result(std::unique_ptr<session> self) {
+        result_type taken = self->take_result();
+        if constexpr (!solves) engine_type::keep_alive(taken, std::move(self));
+        return taken;
+    }
+
+private:
+    enum class phase { fresh, paused, finished, broken };
+
+    context_type& search() { return *context_; }  // NOLINT(bugprone-unchecked-optional-access)
+
+    void prepare(const options& chosen) {
+        if (phase_ == phase::broken) fail("this search ended in an exception: reset it first");
+        if (chosen.gap > 0 && !Number<value>) fail("a gap needs values that are numbers");
+        search().budget.begin(chosen);
+        memory_.limit = chosen.memory_limit;
+        if (phase_ == phase::fresh) {
+            set_switches(search().rules.counts.prunings, chosen);
+            started_ = false;
+            if constexpr (solves) begin_result();
+        } else {
+            check_switches(search().rules.counts.prunings, chosen);
+        }
+    }
+
+    phase work(const options& chosen, const callback& on_better) {
+        for (;; search().budget.resume()) {
+            const bool finished = advance();
+            const bool improved = search().solution_is_new && search().pause_on_solution;
+            if constexpr (solves) {
+                if (improved) write_result();
+                if (improved && on_better) on_better(result_);
+            }
+            if (finished) return phase::finished;
+            if (!search().budget.reason()) look(chosen, improved);
+            if (search().budget.reason()) return phase::paused;
+        }
+    }
+
+    bool advance() {
+        try {
+            if (!started_) engine_.start(search(), settings_);
+            started_ = true;
+            return engine_.advance();
+        } catch (const out_of_memory&) {
+            search().budget.stop(stopped::memory_limit);
+            return false;
+        }
+    }
+
+    void look(const options& chosen, bool improved) {
+        budget& limits = search().budget;
+        if (limits.report_due()) {
+            chosen.progress({limits.expanded, search().rules.counts.generated, memory_.used(),
+                             seconds_ + limits.seconds(), to_double(search().solution), to_double(proof().bound)});
+        }
+        if ((limits.gap_due() || improved) && chosen.gap > 0) {
+            const auto best = to_double(search().solution);
+            const auto bound = to_double(proof().bound);
+            if (best && bound && std::abs(*best - *bound) <= chosen.gap * std::abs(*best)) limits.stop(stopped::gap);
+        }
+    }
+
+    struct verdict {
+        std::optional<value> bound;
+        bool proved = false;
+    };
+
+    // The one rule behind every proof: could anything still open, or lost, beat the best solution?
+    verdict proof() {
+        if constexpr (solves) {
+            auto open = started_ ? engine_.open() : open_at_starts();
+            open.add(search().rules.counts.lost);
+            if (!open || !search().could_win(*open)) return {search().solution, true};
+            if (model::limited) return {*open};
+        }
+        return {};
+    }
+
+    typename model::best_value open_at_starts() {
+        typename model::best_value open;
+        for (std::uint32_t i = 0; i < search().model.start_count(); ++i) {
+            const auto ahead = search().model.judge(search().model.start(i), value{});
+            if (!ahead.dead) open.add(ahead.f);
+        }
+        return open;
+    }
+
+    static void clear(typename context_type::line_type& line) {
+        line.path.clear();
+        line.moves.clear();
+    }
+
+    void begin_result() {
+        clear(result_);
+        if (const auto* known = search().model.incumbent(); known != nullptr && search().solution) {
+            result_.path = known->path;
+            result_.moves = known->moves;
+        }
+    }
+
+    void write_result() {
+        if constexpr (solves) {
+            write_solution();
+        } else {
+            engine_.report(result_, started_);
+            result_.stopped = search().budget.reason().value_or(stopped::finished);
+        }
+        const auto& counts = search().rules.counts;
+        result_.stats.expanded = search().budget.expanded;
+        result_.stats.generated = counts.generated;
+        result_.stats.prunings.assign(counts.prunings.begin(), counts.prunings.end());
+        result_.stats.peak_bytes = memory_.peak();
+        result_.stats.hooks = model::hook_names;
+        result_.stats.seconds = seconds_ + search().budget.seconds();
+        if (phase_ != phase::broken) seconds_ = result_.stats.seconds;
+    }
+
+    void write_solution() {
+        write_lines();
+        const verdict found = proof();
+        result_.value = search().solution;
+        result_.bound = found.bound;
+        if (found.proved) {
+            result_.status = result_.value ? status::optimal : status::infeasible;
+        } else {
+            result_.status = result_.value ? status::feasible : status::unknown;
+        }
+        const bool finished = found.proved || phase_ == phase::finished;
+        result_.stopped = finished ? stopped::finished : search().budget.reason().value_or(stopped::finished);
+    }
+
+    void write_lines() {
+        if (!search().solution) {
+            if (!started_) {
+                clear(result_.closest);
+            } else if (std::exchange(search().closest_is_new, false)) {
+                engine_.trace(context_type::closest, result_.closest);
+            }
+            return;
+        }
+        clear(result_.closest);
+        if (!std::exchange(search().solution_is_new, false)) return;
+        if (model::order::improves(*search().solution, engine_.trace(context_type::best, result_))) fail(impure);
+    }
+
+    meter memory_;
+    std::optional<context_type> context_;  // optional only because lambdas cannot be assigned
+    engine_type engine_{memory_};
+    settings_type settings_;
+    result_type result_;
+    double seconds_ = 0;
+    phase phase_ = phase::fresh;
+    bool started_ = false;
+};
+
+}  // namespace ramify::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ramify/detail/best_first.hpp>
+#include <ramify/detail/driver.hpp>
+
+#include <string_view>
+
+namespace ramify {
+
+struct astar_settings {
+    // Above 1 the search is greedier. Guided by bound(), its value is then within this factor of the optimum.
+    double weight = 1;
+};
+
+namespace detail {
+
+struct astar_spec : goal_seeker {
+    static constexpr std::string_view name = "astar";
+    using settings = astar_settings;
+    template <class Context>
+    using engine = best_first<Context, true>;
+};
+
+}  // namespace detail
+
+// Best value so far plus estimate() first, or plus bound(). Reopens states, so the bound need not be consistent.
+inline constexpr detail::driver<detail::astar_spec> astar;
+
+}  // namespace ramify

@@ -1,0 +1,184 @@
+#pragma once
+
+#include <ramify/detail/driver.hpp>
+#include <ramify/detail/explore_settings.hpp>
+#include <ramify/detail/flood.hpp>
+#include <ramify/detail/sweep.hpp>
+#include <ramify/result.hpp>
+
+#include <cmath>
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <numeric>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace ramify {
+
+namespace detail {
+
+template <class Context>
+class explorer;
+
+template <class Context>
+using explored_states = std::conditional_t<Context::model_type::valued || Context::model_type::has_dominance,
+                                           sweep<Context>, flood<Context>>;
+
+// Every state that explore reached, with its best value. Copies share one table.
+template <class Context>
+class state_table {
+    using model = typename Context::model_type;
+    using user_state = typename model::user_state;
+    using states = explored_states<Context>;
+
+public:
+    struct entry {
+        const user_state& state;
+        typename model::value value;
+    };
+
+    class iterator {
+    public:
+        using value_type = entry;
+        using difference_type = std::ptrdiff_t;
+
+        iterator() = default;
+        iterator(const states* all, node_id id) : all_(all), id_(id) { skip(); }
+
+        entry operator*() const { return {model::view(all_->state_of(id_)), all_->value_at(id_)}; }
+        iterator& operator++() {
+            ++id_;
+            skip();
+            return *this;
+        }
+        iterator operator++(int) { return std::exchange(*this, iterator(all_, id_ + 1)); }
+        bool operator==(const iterator&) const = default;
+
+    private:
+        void skip() {
+            while (id_ < all_->id_count() && !all_->listed(id_)) ++id_;
+        }
+
+        const states* all_ = nullptr;
+        node_id id_ = 0;
+    };
+
+    // How many states were reached, whatever was kept.
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+    // In the order in which they were found.
+    [[nodiscard]] iterator begin() const { return {&kept(keep::values), 0}; }
+    [[nodiscard]] iterator end() const { return {&kept(keep::values), states_->id_count()}; }
+
+    [[nodiscard]] bool contains(const user_state& s) const { return value(s).has_value(); }
+
+    [[nodiscard]] std::optional<typename model::value> value(const user_state& s) const {
+        if (!indexed_) [[unlikely]] {
+            refuse_look_up();
+        }
+        return states_->value_of(model::begin_at(s));
+    }
+
+    // A best line from a start to the state; empty if it was not reached.
+    [[nodiscard]] typename Context::line_type path(const user_state& s) const {
+        typename Context::line_type line;
+        states& all = kept(keep::paths);
+        if (!indexed_) refuse_look_up();
+        if (const node_id id = all.find(model::begin_at(s)); id != no_node) all.trace(id, line);
+        return line;
+    }
+
+private:
+    friend class explorer<Context>;
+
+    [[nodiscard]] states& kept(keep needed) const {
+        if (states_ == nullptr) fail("explore has not built this table");
+        if (keep_ < needed)
+            fail(needed == keep::paths ? "explore was not told to keep paths" : "explore kept only counts");
+        return *states_;
+    }
+
+    [[noreturn, gnu::cold]] void refuse_look_up() const {
+        static_cast<void>(kept(keep::values));
+        fail("states cannot be looked up when `duplicates` is switched off");
+    }
+
+    states* states_ = nullptr;
+    std::shared_ptr<void> owner_;  // empty while a ramify::search owns the states
+    std::size_t size_ = 0;
+    keep keep_ = keep::counts;
+    bool indexed_ = false;
+};
+
+template <class Context>
+struct exploration {
+    std::vector<std::size_t> layers;  // how many states lie at each number of moves
+    state_table<Context> table;
+    ramify::stopped stopped = ramify::stopped::finished;
+    ramify::stats stats;
+};
+
+template <class Context>
+class explorer {
+public:
+    using result_type = exploration<Context>;
+
+    explicit explorer(meter& memory) : states_(memory) {}
+
+    void start(Context& search, const explore_settings& settings) {
+        if (std::isnan(settings.radius)) fail("the radius is NaN");
+        keep_ = settings.keep;
+        merging_ = search.rules.duplicates().on;
+        states_.start(search, settings);
+    }
+
+    bool advance() { return states_.advance(); }
+
+    void report(result_type& result, bool started) {
+        result.layers.clear();
+        result.table = {};
+        if (!started) return;
+        states_.count_layers(result.layers);
+        result.table.states_ = &states_;
+        result.table.size_ = std::accumulate(result.layers.begin(), result.layers.end(), std::size_t{0});
+        result.table.keep_ = keep_;
+        result.table.indexed_ = merging_ && keep_ != keep::counts;
+    }
+
+    static void keep_alive(result_type& result, std::shared_ptr<void> owner) {
+        if (result.table.keep_ == keep::counts) return;  // nothing will be looked at, so the memory can go
+        result.table.owner_ = std::move(owner);
+    }
+
+private:
+    explored_states<Context> states_;
+    keep keep_ = keep::paths;
+    bool merging_ = true;
+};
+
+struct explore_spec {
+    static constexpr std::string_view name = "explore";
+    using settings = explore_settings;
+    template <class Context>
+    using engine = explorer<Context>;
+
+    template <class Facts, bool Assert>
+    static constexpr std::string_view refusal() {
+        return {};
+    }
+};
+
+}  // namespace detail
+
+// Everything that can be reached: layer sizes, and a table to query or iterate. It ignores goals and bounds.
+inline constexpr detail::driver<detail::explore_spec> explore;
+
+// What explore returns for a problem or a bare state.
+template <class Problem>
+using exploration_for = detail::exploration<detail::context<detail::problem_t<Problem>>>;
+
+}  // namespace ramify

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <ramify/detail/depth_first.hpp>
+#include <ramify/detail/driver.hpp>
+
+#include <string_view>
+
+namespace ramify {
+
+namespace detail {
+
+struct ida_star_spec {
+    static constexpr std::string_view name = "ida_star";
+    using settings = depth_first_settings;
+    template <class Context>
+    using engine = depth_first<Context, true>;
+
+    template <class Facts, bool Assert>
+    static constexpr std::string_view refusal() {
+        RAMIFY_REQUIRE(Facts::limited, "ida_star needs a bound() to maximise");
+        return goal_seeker::refusal<Facts, Assert && Facts::limited>();
+    }
+};
+
+}  // namespace detail
+
+// Depth first under a threshold on value so far plus bound(), loosened pass by pass. Best when few values occur.
+inline constexpr detail::driver<detail::ida_star_spec> ida_star;
+
+}  // namespace ramify
