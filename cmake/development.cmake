@@ -15,6 +15,10 @@ endif()
 
 add_library(ramify_warnings INTERFACE)
 target_compile_options(ramify_warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${RAMIFY_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 sees an impossible overlap in "literal" + std::string.
+    target_compile_options(ramify_warnings INTERFACE -Wno-restrict)
+endif()
 
 add_library(ramify_tuning INTERFACE)
 target_compile_options(ramify_tuning INTERFACE $<$<BOOL:${RAMIFY_NATIVE}>:-march=native>)
