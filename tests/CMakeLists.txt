@@ -58,3 +58,21 @@ foreach(source IN LISTS sources)
              COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDES=${includes}
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/check.cmake)
 endforeach()
+
+# Another project can use ramify, by add_subdirectory or once installed. A fetched Boost is not there for it to find.
+if(Boost_DIR AND RAMIFY_INSTALL)
+    function(ramify_consumer_test name option)
+        add_test(NAME ${name}
+                 COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${name}
+                         --build-generator ${CMAKE_GENERATOR}
+                         --build-options ${option} -DBoost_DIR=${Boost_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                         --test-command consumer)
+    endfunction()
+
+    set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+    add_test(NAME consumer_install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
+    ramify_consumer_test(consumer_find_package -DCMAKE_PREFIX_PATH=${prefix})
+    ramify_consumer_test(consumer_add_subdirectory -DRAMIFY_SOURCE=${PROJECT_SOURCE_DIR})
+    set_tests_properties(consumer_install PROPERTIES FIXTURES_SETUP installed)
+    set_tests_properties(consumer_find_package PROPERTIES FIXTURES_REQUIRED installed)
+endif()
