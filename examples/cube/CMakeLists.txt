@@ -1,0 +1,1 @@
+ramify_example(cube main.cpp scramble.cpp facelets.cpp)

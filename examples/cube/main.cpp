@@ -1,0 +1,127 @@
+#include <iomanip>
+#include <iostream>
+#include <numeric>
+#include <optional>
+#include <ramify/ramify.hpp>
+#include <string>
+#include <vector>
+
+#include "common/entries.hpp"
+#include "common/solver.hpp"
+#include "cube/census.hpp"
+#include "cube/input.hpp"
+#include "cube/model.hpp"
+#include "cube/net.hpp"
+
+namespace cube {
+namespace {
+
+struct Arguments {
+    std::optional<std::string> scramble;
+    std::optional<std::string> file;
+    std::optional<std::string> facelets;
+    std::string metric = "qtm";
+    std::string table = "rank";
+
+    Metric chosen_metric() const { return metric == "qtm" ? Metric::quarter_turn : Metric::half_turn; }
+};
+
+struct Task {
+    std::string name;
+    Held cube;
+};
+
+std::vector<Task> read_file(const std::string& path) {
+    std::vector<Task> tasks;
+    for (const common::Entry& entry : common::entries(common::read_text(path), "scramble")) {
+        tasks.push_back({entry.name, entry.line.parse(read_scramble)});
+    }
+    return tasks;
+}
+
+std::vector<Task> read_tasks(const Arguments& given) {
+    if (given.scramble.has_value() + given.file.has_value() + given.facelets.has_value() != 1) {
+        throw common::InputError("solve takes one of a scramble, --file and --facelets (see --help)");
+    }
+    if (given.file || given.scramble == "-") return read_file(given.file.value_or("-"));
+    if (given.scramble)
+        return {{*given.scramble, common::Line{"the scramble", 0, *given.scramble}.parse(read_scramble)}};
+    return {{*given.facelets, common::Line{"--facelets", 0, common::plain(*given.facelets)}.parse(read_facelets)}};
+}
+
+void print_solution(std::ostream& out, const std::vector<Turn>& turns, Metric metric) {
+    out << "solved in "
+        << common::count_of(std::ssize(turns), metric == Metric::quarter_turn ? "quarter turn" : "turn");
+    if (!turns.empty()) out << ':';
+    for (const Turn turn : turns) out << ' ' << name(turn);
+}
+
+int solve(const Arguments& given, auto& solver) {
+    const std::vector<Task> tasks = read_tasks(given);
+    const Puzzle puzzle{{given.chosen_metric()}};
+    for (const Task& task : tasks) {
+        const auto result = solver.solve(problem(task.cube.stickers, puzzle));
+        solver.report(task.name, result, name, [&](std::ostream& out) {
+            out << (tasks.size() == 1 ? net(task.cube, common::use_colour()) + '\n' : task.name + ": ");
+            print_solution(out, result.moves, given.chosen_metric());
+        });
+    }
+    return solver.exit_status();
+}
+
+void print_census(const Census& census) {
+    std::cout << "depth      cubes\n";
+    for (std::size_t depth = 0; depth < census.layers.size(); ++depth) {
+        std::cout << std::setw(5) << depth << std::setw(11) << common::with_commas(census.layers[depth]) << '\n';
+    }
+    const bool whole = census.stopped == ramify::stopped::finished;
+    std::cout << "total" << std::setw(11)
+              << common::with_commas(std::reduce(census.layers.begin(), census.layers.end())) << " ("
+              << (whole ? "complete" : common::why_stopped(census.stopped)) << "; "
+              << common::effort(census.stats.expanded, census.stats.seconds) << ")\n";
+}
+
+int count(const Arguments& given, const common::Runner& runner) {
+    const Census census =
+        (given.table == "rank" ? census_by_rank : census_by_hash)(given.chosen_metric(), runner.options());
+    common::clear_progress();
+    if (runner.json()) {
+        using common::Json;
+        const Json::Members members{{"layers", Json::array(census.layers)},
+                                    {"stopped", to_string(census.stopped)},
+                                    {"stats", common::to_json(census.stats)}};
+        std::cout << Json::object(members).text() << '\n';
+    } else {
+        print_census(census);
+    }
+    return census.stopped == ramify::stopped::finished ? common::exit_answered : common::exit_unanswered;
+}
+
+}  // namespace
+}  // namespace cube
+
+int main(int argc, char** argv) {
+    cube::Arguments given;
+    common::Program program("cube", "Solves the 2x2x2 cube in the fewest turns, or counts its positions.");
+
+    auto solve = program.subcommand("solve", "Find a shortest solution");
+    solve.phrase("SCRAMBLE", given.scramble, "Moves such as \"R U2 F'\", or - to read them from standard input");
+    solve.option("--file", "FILE", given.file, "One scramble a line, or a table with a column called scramble");
+    solve.option("--facelets", "LETTERS", given.facelets, "24 colours: the faces U R F D L B, each row by row");
+
+    auto census = program.subcommand("census", "Count the positions at each distance from solved");
+    census.choice("--table", given.table, {"rank", "hash"}, "A bit for each position, or a hash table");
+
+    for (auto command : {solve, census}) {
+        command.choice("--metric", given.metric, {"qtm", "htm"}, "Whether a half turn is two moves or one");
+    }
+    common::Solver solver(solve, ramify::astar, ramify::bfs, ramify::dijkstra, ramify::ida_star,
+                          ramify::branch_and_bound, ramify::beam, ramify::anytime_beam);
+    const common::Runner counter(census, {"explore"});
+
+    return program.run(argc, argv, [&] {
+        if (solve.chosen()) return cube::solve(given, solver);
+        if (census.chosen()) return cube::count(given, counter);
+        throw common::InputError("expected solve or census (see --help)");
+    });
+}
