@@ -72,6 +72,7 @@ struct pages {
 };
 #endif
 
-inline void prefetch(const void* address) { __builtin_prefetch(address); }
+// An object, so that argument-dependent look-up does not set it against Boost's function of the same name.
+inline constexpr auto prefetch = [](const void* address) { __builtin_prefetch(address); };
 
 }  // namespace ramify::detail
