@@ -10,6 +10,7 @@
 #include <ramify/search/astar.hpp>
 #include <ramify/search/beam.hpp>
 #include <ramify/search/bfs.hpp>
+#include <ramify/search/bidirectional.hpp>
 #include <ramify/search/branch_and_bound.hpp>
 #include <ramify/search/dijkstra.hpp>
 #include <ramify/search/explore.hpp>

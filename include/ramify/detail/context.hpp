@@ -77,17 +77,24 @@ public:
             }
             return could_win(ahead.f) || !rules.bound().on;
         }
+        if (nearer(s, g, ahead)) set(closest);
+        return true;
+    }
+
+    // Whether there is no solution and this is the most promising state so far, which the driver must then mark.
+    bool nearer([[maybe_unused]] const state& s, [[maybe_unused]] const value& g,
+                [[maybe_unused]] const prospect& ahead) {
         if constexpr (model_type::has_bound || model_type::has_estimate || model_type::maximising) {
             if (!solution && !ahead.dead) {
                 const value promise = model_type::maximising ? g : model.estimate(s, ahead);
                 if (!promise_ || order::better(promise, *promise_)) [[unlikely]] {
-                    set(closest);
                     promise_.add(promise);
                     closest_is_new = true;
+                    return true;
                 }
             }
         }
-        return true;
+        return false;
     }
 
 private:

@@ -1,0 +1,237 @@
+#pragma once
+
+#include <ramify/detail/driver.hpp>
+#include <ramify/detail/half_search.hpp>
+#include <ramify/detail/replay.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace ramify {
+
+namespace detail {
+
+// Each new node is looked up at the other end, so a path that has not been found yet leads through an open node of
+// each end. Rules and bound() speak of what lies ahead of a state, so they cut only the forward half. That keeps the
+// proof: the backward half holds every edge, and so also those of the best path that the rules let through.
+template <class Context>
+class two_ended {
+    using model = typename Context::model_type;
+    using state = typename model::state;
+    using value = typename model::value;
+    using order = typename model::order;
+    using half = std::conditional_t<model::valued, valued_half<model>, layered_half<model>>;
+    using node = typename hashed_nodes<model>::node;
+
+public:
+    explicit two_ended(meter& memory) : forward_(memory), backward_(memory), batch_(memory) {}
+
+    void start(Context& search, no_settings /*unused*/) {
+        if (!search.rules.duplicates().on) fail("bidirectional needs `duplicates`, because that is how its ends meet");
+        search_ = &search;
+        turn_ = stale_ = nullptr;
+        closest_ = {};
+        for (half* end : {&forward_, &backward_}) {
+            end->nodes.start(search.model, search.rules.duplicates(), search.rules.dominance());
+            end->nodes.make_room(0, uninterrupted);
+            end->clear();
+        }
+        take_targets();
+        take_starts();
+        forward_.look_ahead();
+        backward_.look_ahead();
+    }
+
+    bool advance() {
+        for (;;) {
+            if (stale_ != nullptr) stale_->look_ahead();
+            stale_ = nullptr;
+            if (const auto reach = open(); !reach || !search_->beats(*reach)) return true;
+            if (search_->budget.due()) return false;
+            if (turn_ == nullptr) turn_ = forward_.waiting() <= backward_.waiting() ? &forward_ : &backward_;
+            if (!expand_batch(*turn_)) return false;
+        }
+    }
+
+    [[nodiscard]] typename model::best_value open() const {
+        typename model::best_value reach;
+        if (!forward_.least || !backward_.least) return reach;
+        value through = saturated_sum(*forward_.least, *backward_.least);
+        if constexpr (!model::valued) ++through;  // both layers are whole, and they share no state
+        reach.add(std::max(through, *at_starts_));
+        return reach;
+    }
+
+    value trace(typename Context::mark mark, typename Context::line_type& line) {
+        const auto link_of = [&](node_id id) { return forward_.nodes[id].from(); };
+        if (mark == Context::closest) return replay(*search_, closest_, link_of, choices_, line);
+        const value so_far = replay(*search_, link_of(met_forward_), link_of, choices_, line);
+        for (node_id id = met_backward_; backward_.nodes[id].parent != no_node; id = backward_.nodes[id].parent) {
+            step_forward(backward_.nodes[id], line);
+        }
+        return checked_sum(so_far, backward_.nodes[met_backward_].g);
+    }
+
+private:
+    struct waiting {
+        node fresh;
+        std::uint64_t place;
+    };
+
+    void take_targets() {
+        batch_.clear();
+        for (const auto& target : search_->model.targets()) take(backward_, model::begin_at(target), {}, {});
+        store_batch(backward_);
+    }
+
+    void take_starts() {
+        batch_.clear();
+        at_starts_ = {};
+        for (std::uint32_t i = 0; i < search_->model.start_count(); ++i) {
+            state first = search_->model.start(i);
+            at_starts_.add(search_->model.judge(first, {}).f);
+            offer(std::move(first), {}, {no_node, i});
+        }
+        store_batch(forward_);
+    }
+
+    void take(half& end, state&& s, const value& g, link from) {
+        const std::uint64_t place = end.nodes.place_of(s);
+        batch_.add(node(std::move(s), g, from, {}), place);
+    }
+
+    // Takes a state into the forward half, unless the bound cuts it.
+    void offer(state&& s, const value& g, link from) {
+        if constexpr (model::has_bound || model::has_estimate) {
+            const auto ahead = search_->model.judge(s, g);
+            if (search_->cuts(ahead)) return;
+            if (search_->nearer(s, g, ahead)) closest_ = from;
+        }
+        take(forward_, std::move(s), g, from);
+    }
+
+    static void refuse_negative(const value& before, const value& after) {
+        if (model::valued && after < before) fail("an edge is negative, which bidirectional cannot allow for");
+    }
+
+    [[gnu::flatten]] void expand_forward(node_id id) {
+        const node& parent = forward_.nodes[id];
+        search_->rules.template children<switching::read, false>(
+            parent.state, parent.g, [&](state&& child, const value& g, const auto& /*move*/, auto ordinal) {
+                refuse_negative(parent.g, g);
+                offer(std::move(child), g, {id, ordinal});
+            });
+    }
+
+    [[gnu::flatten]] void expand_backward(node_id id) {
+        const node& parent = backward_.nodes[id];
+        search_->model.edges_into(parent.state, [&](const auto& /*move*/, const value& edge, auto make) {
+            const value g = model::add(parent.g, edge);
+            refuse_negative(parent.g, g);
+            ++search_->rules.counts.generated;
+            take(backward_, model::begin_at(make()), g, {id, 0});
+        });
+    }
+
+    // An end keeps the turn until its layer is whole, or after a pause, when its index may be half built.
+    bool expand_batch(half& end) {
+        node_id id = end.next();
+        batch_.clear();
+        do {
+            ++search_->budget.expanded;
+            &end == &forward_ ? expand_forward(id) : expand_backward(id);
+        } while (end.joins(++id) && batch_.size() < batch_size && !search_->budget.due());
+        if (!store_batch(end)) return false;
+        end.close(id);
+        if (!end.joins(id)) turn_ = nullptr;
+        stale_ = &end;
+        return true;
+    }
+
+    bool store_batch(half& end) {
+        half& other = &end == &forward_ ? backward_ : forward_;
+        if (!end.nodes.make_room(batch_.size(), [&] { return search_->budget.out_of_time(); })) return false;
+        end.nodes.prefetch_rivals(batch_);
+        other.nodes.prefetch_rivals(batch_);
+        for (waiting& each : batch_) {
+            end.make_room();
+            if (!end.nodes.add(std::move(each.fresh), each.place)) continue;
+            const node_id id = end.nodes.size() - 1;
+            end.enqueue(id);
+            if (const node_id twin = other.nodes.find(end.nodes[id].state, each.place); twin != no_node) {
+                &end == &forward_ ? meet(id, twin) : meet(twin, id);
+            }
+        }
+        return true;
+    }
+
+    void meet(node_id forward, node_id backward) {
+        const value total = checked_sum(forward_.nodes[forward].g, backward_.nodes[backward].g);
+        if (!search_->beats(total)) return;
+        met_forward_ = forward;
+        met_backward_ = backward;
+        search_->record(total);
+    }
+
+    // The line ends in a state that has this backward node's key but may be another state, a mirror image perhaps.
+    // So the next step is not the node's own, but whichever successor has its parent's key at the same cost.
+    void step_forward(const node& here, typename Context::line_type& line) const {
+        const node& wanted = backward_.nodes[here.parent];
+        std::optional<state> next;
+        const auto any_move = [&](const auto& /*move*/) { return !next; };
+        search_->model.template edges<false>(model::begin_at(line.path.back()), {}, any_move,
+                                             [&](const auto& how, const value& edge, auto make) {
+                                                 const value g = model::valued ? saturated_sum(wanted.g, edge) : here.g;
+                                                 if (next || order::improves(g, here.g) || order::improves(here.g, g))
+                                                     return;
+                                                 state child = model::begin_at(make());
+                                                 if (!search_->model.alike(child, wanted.state)) return;
+                                                 next.emplace(std::move(child));
+                                                 if (model::has_moves) line.moves.push_back(how);
+                                             });
+        if (!next) fail("predecessors emitted an edge that successors does not");
+        line.path.push_back(std::move(model::view(*next)));
+    }
+
+    Context* search_ = nullptr;
+    half forward_;
+    half backward_;
+    half* turn_ = nullptr;
+    half* stale_ = nullptr;  // the end that has changed since it last looked ahead
+    buffer<waiting> batch_;
+    typename model::best_value at_starts_;  // the least of their bounds
+    node_id met_forward_ = no_node;
+    node_id met_backward_ = no_node;
+    link closest_;
+    std::vector<std::uint32_t> choices_;
+};
+
+struct bidirectional_spec {
+    static constexpr std::string_view name = "bidirectional";
+    using settings = no_settings;
+    template <class Context>
+    using engine = two_ended<Context>;
+
+    template <class Facts, bool Assert>
+    static constexpr std::string_view refusal() {
+        RAMIFY_REQUIRE(!Facts::maximising, "bidirectional cannot maximise");
+        RAMIFY_REQUIRE(Facts::has_predecessors, "bidirectional needs predecessors(emit)");
+        RAMIFY_REQUIRE(Facts::has_targets, "bidirectional needs .targets(...) to search back from");
+        RAMIFY_REQUIRE(!Facts::has_dominance, "bidirectional cannot honour dominates(), as its ends meet by key");
+        RAMIFY_REQUIRE(!Facts::rule_facts::any(rule_kind::rewrite),
+                       "bidirectional cannot honour a rewrite, which has no way back");
+        return {};
+    }
+};
+
+}  // namespace detail
+
+// From the starts and the targets at once, always at the end that has fewer states waiting. No edge may be negative.
+inline constexpr detail::driver<detail::bidirectional_spec> bidirectional;
+
+}  // namespace ramify
