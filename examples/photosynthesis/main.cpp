@@ -1,0 +1,151 @@
+#include <iomanip>
+#include <iostream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/json.hpp"
+#include "common/outcome.hpp"
+#include "common/program.hpp"
+#include "photosynthesis/arena.hpp"
+#include "photosynthesis/bot.hpp"
+#include "photosynthesis/fit.hpp"
+#include "photosynthesis/replay.hpp"
+
+namespace {
+
+using namespace photosynthesis;
+using common::Json;
+
+struct SettingArguments {
+    std::optional<std::string> setting, width;
+    std::vector<std::string> with, without;
+
+    void declare(common::Command& command) {
+        command.option("--setting", "SETTING", setting,
+                       "tuned (the default) or recipe, then any changes: recipe,quota=0");
+        command.option("--width", "N", width, "the width of the beam");
+        command.option("--with", "PIECE", with, "switch on a pruning or another piece");
+        command.option("--without", "PIECE", without, "switch one off");
+    }
+
+    /// All of it as one setting.
+    [[nodiscard]] std::string name() const {
+        std::string text = setting.value_or("tuned");
+        if (width) text += ",width=" + *width;
+        for (const std::string& piece : with) text.append(",").append(piece).append("=on");
+        for (const std::string& piece : without) text.append(",").append(piece).append("=off");
+        return text;
+    }
+};
+
+int run_replay(const std::string& file, bool json) {
+    const Replay found = replay(common::read_text(file));
+    const bool same = found.difference.empty();
+    if (json)
+        std::cout << Json::object({{"name", file},
+                                   {"turns", found.turns},
+                                   {"scores", same ? Json::array(found.scores) : Json()},
+                                   {"difference", same ? Json() : Json(found.difference)}})
+                         .text()
+                  << '\n';
+    else if (same)
+        std::cout << "all " << found.turns << " turns agree; the game ends " << found.scores[0] << " to "
+                  << found.scores[1] << '\n';
+    else
+        std::cout << found.difference << '\n';
+    return same ? common::exit_answered : common::exit_failed;
+}
+
+void print_json(const std::array<std::string, 2>& names, const Match& match) {
+    const auto side = [&](std::size_t index) {
+        const Tally& tally = match.sides[index];
+        return Json::object({{"setting", names[index]},
+                             {"wins", tally.wins},
+                             {"points", tally.points},
+                             {"illegal", tally.illegal},
+                             {"turns", tally.turns},
+                             {"scored", tally.scored},
+                             {"total_ms", tally.total_ms},
+                             {"slowest_ms", tally.slowest_ms}});
+    };
+    const auto [low, high] = interval(match.win_rate(), match.games);
+    std::cout << Json::object({{"games", match.games},
+                               {"draws", match.draws()},
+                               {"win_rate", match.win_rate()},
+                               {"interval", Json::array(std::array{low, high})},
+                               {"first", side(0)},
+                               {"second", side(1)}})
+                     .text()
+              << '\n';
+}
+
+void print_text(const std::array<std::string, 2>& names, const Match& match) {
+    std::cout << std::fixed << std::setprecision(1);
+    for (const std::size_t side : {0U, 1U}) {
+        const Tally& tally = match.sides[side];
+        std::cout << names[side] << ": " << common::count_of(tally.wins, "win") << ", "
+                  << static_cast<double>(tally.points) / match.games << " points a game, "
+                  << common::count_of(tally.illegal, "illegal move") << "; a turn scores "
+                  << common::with_commas(tally.scored / tally.turns) << " states in "
+                  << tally.total_ms / static_cast<double>(tally.turns) << " ms (slowest " << tally.slowest_ms << ")\n";
+    }
+    const auto [low, high] = interval(match.win_rate(), match.games);
+    std::cout << names[0] << " takes " << 100 * match.win_rate() << "% of " << common::count_of(match.games, "game")
+              << " (95% interval " << 100 * low << "% to " << 100 * high << "%), with "
+              << common::count_of(match.draws(), "draw") << " counting half\n";
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    std::ios::sync_with_stdio(false);
+    common::Program program("photosynthesis", "Plays Photosynthesis on standard input and output.");
+    SettingArguments bot;
+    Budget budget;
+    program.number("--turn-ms", budget.turn_ms, 1, 1'000'000, "answer within so many milliseconds");
+    program.number("--node-limit", budget.nodes, 0, 1'000'000'000,
+                   "if not 0, expansions a turn, in place of the clock");
+    bot.declare(program);
+
+    std::string trace;
+    bool json = false;
+    auto replay_command = program.subcommand("replay", "Check the engine against a recorded game.");
+    replay_command.argument("TRACE", trace, "the recorded game, or - for standard input");
+    replay_command.flag("--json", json, "print a JSON object");
+
+    std::optional<std::string> against;
+    std::optional<double> arena_ms;
+    std::uint64_t arena_nodes = 2000;
+    Schedule schedule;
+    auto arena = program.subcommand("arena", "Play two settings against each other.");
+    SettingArguments challenger;
+    challenger.declare(arena);
+    arena.option("--against", "SETTING", against, "the other side (default: recipe)");
+    arena.number("--games", schedule.games, 1, 1'000'000, "how many; each map is played from both seats");
+    arena.number("--seed", schedule.seed, 0, 999'999'999, "of the first map");
+    arena.number("--threads", schedule.threads, 1, 256, "games at once");
+    arena.number("--node-limit", arena_nodes, 1, 1'000'000'000, "expansions a turn");
+    arena.number("--turn-ms", arena_ms, 1, 1'000'000, "play by the clock instead; such a match does not repeat");
+    arena.flag("--json", json, "print a JSON object");
+
+    int rounds = 10, games = 4000;
+    auto fit_command = program.subcommand("fit", "Learn the tuned bot's weights by self-play, and print weights.hpp.");
+    fit_command.number("--rounds", rounds, 1, 1000, "of playing and fitting");
+    fit_command.number("--games", games, 1, 50'000, "in each round");
+
+    return program.run(argc, argv, [&] {
+        if (replay_command.chosen()) return run_replay(trace, json);
+        if (arena.chosen()) {
+            const std::array names{challenger.name(), against.value_or("recipe")};
+            const Budget limit = arena_ms ? Budget{.turn_ms = *arena_ms} : Budget{.nodes = arena_nodes};
+            const Match match = play_match({parse_settings(names[0]), parse_settings(names[1])}, limit, schedule);
+            (json ? print_json : print_text)(names, match);
+        } else if (fit_command.chosen()) {
+            write_weights(std::cout, fit(rounds, games, std::cerr));
+        } else {
+            serve(std::cin, std::cout, parse_settings(bot.name()), budget);
+        }
+        return common::exit_answered;
+    });
+}

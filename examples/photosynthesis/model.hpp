@@ -1,0 +1,125 @@
+// One player's coming days as a problem for `ramify::beam`.
+#pragma once
+
+#include <ramify/problem.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+
+#include "photosynthesis/position.hpp"
+
+namespace photosynthesis {
+
+class Line {
+public:
+    using value_type = Value;
+    using move_type = Action;
+    static constexpr auto sense = ramify::maximise;
+
+    /// Starts from what player 0 has.
+    Line(const Outlook& outlook, const Game& game)
+        : position_(Position::of(outlook, game)), asleep_(game.players[0].asleep) {}
+
+    void successors(const Outlook& outlook, auto&& emit) const {
+        if (goal(outlook)) return;
+        Line now = *this;
+        if (turn_ == 0 && outlook.settings.fitted_value) now.rescore(outlook);  // it now looks a morning further
+        const auto offer = [&](Action action, int price) {
+            if (!emit.wants(action)) return;
+            const Line next = now.after(outlook, action, price);
+            emit(next, next.score_ - score_, action);
+        };
+        offer(Action{}, 0);
+        if (!asleep_) affordable_actions(outlook, offer);
+    }
+
+    [[nodiscard]] bool goal(const Outlook& outlook) const { return position_.day == outlook.end; }
+    [[nodiscard]] Value score() const { return score_; }
+    [[nodiscard]] int stage(const Outlook& outlook) const { return outlook.settings.stages ? position_.day : 0; }
+    [[nodiscard]] std::size_t niche() const { return grew_ ? 1 : 0; }
+
+    /// Lines that differ only in the points made on the way, or in the opponent's sun, are merged by their scores.
+    [[nodiscard]] auto key() const {
+        const auto& [seeds, small, medium, large] = position_.trees.of_size;
+        return std::array{seeds | medium, small | medium, large, position_.dormant,
+                          static_cast<Cells>(position_.sun) << 8U | static_cast<Cells>(position_.day)};
+    }
+
+    static auto prunings() {
+        return std::tuple{
+            ramify::skip_move("one-seed", ramify::heuristic,
+                              [](const Line& line, Action action) {
+                                  return action.verb == Verb::seed && line.position_.trees[0] != 0;
+                              }),
+            ramify::skip_move("no-small-seeder", ramify::heuristic,
+                              [](const Line& line, Action action) {
+                                  return action.verb == Verb::seed &&
+                                         (line.position_.trees[1] & only(action.tree)) != 0;
+                              }),
+            ramify::skip_move("action-order", ramify::heuristic,
+                              [](const Line& line, Action action) { return line.turn_of(action) < line.turn_; }),
+        };
+    }
+
+private:
+    /// Where an action comes in a day: felling, growing from size 2, 1 and 0, seeding, waiting.
+    [[nodiscard]] std::uint8_t turn_of(Action action) const {
+        if (action.verb == Verb::wait) return 6;
+        return static_cast<std::uint8_t>(action.verb == Verb::seed ? 5 : 4 - position_.trees.size_at(action.tree));
+    }
+
+    /// Offers each free cell a seed from one tree only, the largest in reach.
+    void affordable_actions(const Outlook& outlook, const auto& offer) const {
+        const Trees& trees = position_.trees;
+        const int sun = position_.sun / whole;
+        const Cells active = ~position_.dormant;
+        if (sun >= felling_cost)
+            for_each_cell(trees[3] & active, [&](Cell tree) { offer({Verb::complete, tree}, felling_cost); });
+        for (std::size_t size = 0; size < 3; ++size)
+            if (const int price = growing_cost(trees, size); price <= sun)
+                for_each_cell(trees[size] & active, [&](Cell tree) { offer({Verb::grow, tree}, price); });
+
+        const int price = count(trees[0]);
+        Cells free = price <= sun ? outlook[position_.day].free & ~trees.all() : 0;
+        for (std::size_t size = 3; size > 0; --size)
+            for_each_cell(trees[size] & active, [&](Cell tree) {
+                for_each_cell(free & within[size][tree], [&](Cell cell) { offer({Verb::seed, tree, cell}, price); });
+                free &= ~within[size][tree];
+            });
+    }
+
+    [[nodiscard]] Line after(const Outlook& outlook, Action action, int price) const {
+        Line next = *this;
+        if (action.verb == Verb::wait) {
+            next.position_.sleep(outlook);
+            next.turn_ = 0;
+            next.grew_ = next.asleep_ = false;
+            if (outlook.settings.fitted_value) return next;  // which had already supposed this wait
+        } else {
+            next.position_.act(outlook, action, price);
+            next.turn_ = turn_of(action);
+            next.grew_ = grew_ || action.verb == Verb::grow;
+        }
+        next.rescore(outlook);
+        return next;
+    }
+
+    /// The score is the sum of the changes in value along the line, each as far as its day is trusted.
+    void rescore(const Outlook& outlook) {
+        const Value value =
+            outlook.settings.fitted_value ? position_.fitted_value(outlook) : position_.recipe_value(outlook);
+        score_ += scaled(value - value_, outlook[position_.day].trust);
+        value_ = value;
+    }
+
+    Position position_;
+    Value value_ = 0;
+    Value score_ = 0;
+    std::uint8_t turn_ = 0;  // of today's last action
+    bool grew_ = false;      // today
+    bool asleep_ = false;
+};
+
+}  // namespace photosynthesis
