@@ -1,0 +1,1 @@
+ramify_example(starcraft main.cpp build_order.cpp greedy.cpp)

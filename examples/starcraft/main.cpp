@@ -1,0 +1,87 @@
+#include <chrono>
+#include <cstddef>
+#include <ostream>
+#include <ramify/ramify.hpp>
+#include <string>
+#include <vector>
+
+#include "common/solver.hpp"
+#include "starcraft/build_order.hpp"
+#include "starcraft/greedy.hpp"
+#include "starcraft/solve.hpp"
+
+namespace {
+
+using namespace starcraft;
+
+/// Some settings are far too hard to prove, so a search that was given no limit gets one.
+ramify::options with_default_limits(ramify::options options) {
+    const ramify::options unlimited;
+    if (options.time_limit == unlimited.time_limit) options.time_limit = std::chrono::seconds(60);
+    if (options.memory_limit == unlimited.memory_limit) options.memory_limit = std::size_t{2} << 30;
+    return options;
+}
+
+void print_greedy(std::ostream& out, const Rules& rules, Change change) {
+    out << "greedy (drones first, then zerglings): ";
+    if (const auto plan = greedy_plan(rules, change)) {
+        out << (plan->empty() ? 0 : plan->back().second) << " s\n";
+    } else {
+        out << "no plan\n";
+    }
+}
+
+template <class Model>
+void run(auto& solver, const std::string& name, const Settings& settings) {
+    const auto options = with_default_limits(solver.options());
+    const auto search = [&]<class Problem>(const Problem& problem, const ramify::options& limits) {
+        return solver.template with_driver<Problem>([&]<class Driver>(Driver driver) {
+            if constexpr (Driver::name.ends_with("beam")) {
+                return driver(problem, {.width = solver.width()}, limits);
+            } else {
+                return driver(problem, limits);
+            }
+        });
+    };
+    Plan<Model> plan = solver.driver() == "beam" ? search(problem_to_beat<Model>(settings, {}), options)
+                                                 : solve<Model>(search, settings, options);
+    std::erase_if(plan.moves, [](const Step& step) { return step.orders.empty(); });
+    solver.report(name, plan, to_json, [&](std::ostream& out) {
+        const Rules rules(settings);
+        print_build_order(out, rules, plan.moves);
+        out << '\n';
+        print_greedy(out, rules, Model::change);
+        out << name << ": " << *plan.value << " s";
+    });
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    common::Program program("starcraft", "Finds the quickest build order for a toy StarCraft.");
+    std::string model = "exact";
+    Settings settings;
+    bool no_upgrades = false;
+    program.choice("--model", model, {"exact", "spend-all"}, "With spend-all, minerals drop to 0 after each order");
+    program.number("--units", settings.units, starting_drones, max_units, "Drones and zerglings to end with");
+    program.number("--zerglings", settings.zerglings, 0, max_units, "The fewest zerglings among them");
+    program.number("--income", settings.income, 1, max_income, "Minerals that a drone gathers in a second");
+    program.number("--wave-period", settings.wave_period, 1, max_wave_period, "Seconds between waves");
+    program.flag("--no-upgrades", no_upgrades, "The goal does not need the two upgrades");
+    common::Solver solver(program, ramify::bfs, ramify::astar, ramify::dijkstra, ramify::beam, ramify::anytime_beam);
+
+    return program.run(argc, argv, [&] {
+        settings.upgrades = !no_upgrades;
+        if (settings.zerglings > settings.units) {
+            throw common::InputError("--zerglings " + std::to_string(settings.zerglings) + " is more than --units " +
+                                     std::to_string(settings.units) + ", and zerglings count as units");
+        }
+        if (model == "exact") {
+            run<Exact>(solver, model, settings);
+        } else {
+            solver.prefer("astar");
+            run<SpendAll>(solver, model, settings);
+        }
+        return solver.exit_status();
+    });
+}

@@ -1,0 +1,164 @@
+// Toy StarCraft as two search problems. Each is searched as ramify::problem(Model{}, rules).
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <tuple>
+
+#include <ramify/ramify.hpp>
+
+#include "starcraft/bound.hpp"
+#include "starcraft/orders.hpp"
+#include "starcraft/rules.hpp"
+
+namespace starcraft {
+
+/// What two states must share before one can stand in for the other. More units or upgrades are not simply better:
+/// units take supply, spare drones have to be used up, and an upgrade leaves more zerglings alive to take supply.
+struct Key {
+    std::int16_t time, drones, zerglings, tech;
+
+    Key(int when, const Base& base)
+        : time(static_cast<std::int16_t>(when)),
+          drones(base.drones),
+          zerglings(base.zerglings),
+          tech(static_cast<std::int16_t>(base.pool + 2 * base.chamber + 4 * base.attack + 8 * base.defence)) {}
+    bool operator==(const Key&) const = default;
+};
+
+/// More slots and more supply forbid nothing: with an equal key, such a base can give the other's very orders.
+inline bool has_as_much_room(const Base& base, const Base& other) {
+    return base.hatcheries >= other.hatcheries && base.overlords >= other.overlords;
+}
+
+/// The prunings that both models share.
+template <class State>
+auto shared_prunings() {
+    return std::tuple{
+        // Supply beyond `units` is never used, so the same plan without that overlord is as good.
+        ramify::skip_move("overlord-cap", ramify::exact,
+                          [](const Rules& rules, const State& state, const Step& step) {
+                              return step.orders.overlords > 0 &&
+                                     state.base.overlords + step.orders.overlords > overlords_for(rules.units);
+                          }),
+        // Hatcheries mostly come one at a time, unless they are there to use up drones at the end.
+        ramify::skip_move("one-hatchery", ramify::heuristic,
+                          [](const Rules& rules, const State& state, const Step& step) {
+                              return step.orders.hatcheries > 1 && !rules.goal(state.base.after(step.orders));
+                          }),
+    };
+}
+
+/// The rules as they stand. An edge is one second, so breadth-first search finds the best plan.
+struct Exact {
+    using move_type = Step;
+    static constexpr Change change = Change::kept;
+
+    Base base = starting_base;
+    int second = 0;
+    int minerals = 0;
+
+    void successors(const Rules& rules, auto&& emit) const {
+        const int now = second + 1;
+        const int purse = minerals + rules.income * base.drones;
+        Base ready = base;
+        if (now > rules.deadline || !rules.survives_second(ready, now)) return;
+        each_orders(rules, ready, purse, ready.drones, [&](const Orders& orders) {
+            emit(Exact{ready.after(orders), now, purse - orders.cost()}, Step{now, orders});
+        });
+    }
+
+    bool goal(const Rules& rules) const { return rules.goal(base); }
+    Key key() const { return {second, base}; }
+    bool dominates(const Exact& other) const {
+        return minerals >= other.minerals && has_as_much_room(base, other.base);
+    }
+
+    std::optional<int> bound(const Rules& rules) const { return forecast(rules).seconds_left(); }
+    double score(const Rules& rules) const { return -forecast(rules).time_left().value_or(max_seconds); }
+    int stage() const { return second; }
+
+    static auto prunings() {
+        // An upgrade takes no slot and no drone, and counts only in a wave or at the goal. Until then it can be put
+        // off by a second, with its minerals kept.
+        const auto too_early = [](const Rules& rules, const Exact& state, const Step& step) {
+            if (step.orders.upgrades() == 0 || (step.second + 1) % rules.wave_period == 0) return false;
+            Base next = state.base;
+            rules.survives_second(next, step.second);
+            return !rules.goal(next.after(step.orders));
+        };
+        return std::tuple_cat(shared_prunings<Exact>(),
+                              std::tuple{ramify::skip_move("late-upgrades", ramify::exact, too_early)});
+    }
+
+    Forecast forecast(const Rules& rules) const { return {rules, base, second, minerals, change}; }
+};
+
+/// Minerals drop to 0 after every set of orders. An edge is "wait, then order", and is worth the wait.
+struct SpendAll {
+    using value_type = int;
+    using move_type = Step;
+    static constexpr Change change = Change::dropped;
+
+    Base base = starting_base;
+    int second = 0;  // equals emit.so_far(); it is kept here because the bound needs to know when the waves come
+
+    /// Between two waves nothing is gained by putting orders off, as whoever is early can still wait. So each set is
+    /// offered once in each lull, at the first second that it can be paid for.
+    void successors(const Rules& rules, auto&& emit) const {
+        const int income = rules.income * base.drones;
+        if (income == 0) return;
+        const int hatcheries = forecast(rules).most_hatcheries();  // waiting could pay for any number
+        Base ready = base;
+        for (int waves = second / rules.wave_period;; ++waves) {
+            const int first = waves * rules.wave_period;
+            const int last = std::min(first + rules.wave_period - 1, rules.deadline);
+            each_orders(rules, ready, income * (last - second), hatcheries, [&](const Orders& orders) {
+                if (orders.empty()) return;
+                const int now = std::max(first, second + divide_up(orders.cost(), income));
+                emit(SpendAll{ready.after(orders), now}, now - second, Step{now, orders});
+            });
+            if (last == rules.deadline || !rules.survives(ready, waves + 1)) return;
+        }
+    }
+
+    bool goal(const Rules& rules) const { return rules.goal(base); }
+
+    /// The second stays out of the key, but the waves paid do not: a base that still owes one is not the same base.
+    Key key(const Rules& rules) const { return {second / rules.wave_period, base}; }
+    bool dominates(const SpendAll& other) const { return second <= other.second && has_as_much_room(base, other.base); }
+
+    std::optional<int> bound(const Rules& rules) const { return forecast(rules).seconds_left(); }
+    double score(const Rules& rules) const { return -forecast(rules).time_left().value_or(max_seconds); }
+    int stage() const { return second; }
+
+    static auto prunings() {
+        // The change would pay for a wanted overlord in a free slot, and the same orders with it dominate these.
+        const auto wastes_an_overlord = [](const Rules& rules, const SpendAll& state, const Step& step) {
+            return state.purse(rules, step.second) - step.orders.cost() >= price::overlord &&
+                   step.orders.slots() < state.base.hatcheries &&
+                   state.base.overlords + step.orders.overlords < overlords_for(rules.units);
+        };
+        // Orders that had the minerals and the supply before a wave leave the same base after it, unless an upgrade
+        // changes what the wave takes.
+        const auto waits_for_nothing = [](const Rules& rules, const SpendAll& state, const Step& step) {
+            return state.purse(rules, step.second - 1) >= step.orders.cost() && step.orders.upgrades() == 0 &&
+                   state.base.after(step.orders).units() <= rules.supply(state.base);
+        };
+        // With no wave left before the deadline the two upgrades are alike, so they may as well come in one order.
+        const auto defence_first = [](const Rules& rules, const SpendAll& state, const Step& step) {
+            return step.orders.defence && !step.orders.attack && !state.base.attack &&
+                   step.second / rules.wave_period == rules.deadline / rules.wave_period;
+        };
+        return std::tuple_cat(shared_prunings<SpendAll>(),
+                              std::tuple{ramify::skip_move("spare-overlord", ramify::exact, wastes_an_overlord),
+                                         ramify::skip_move("needless-wait", ramify::exact, waits_for_nothing),
+                                         ramify::skip_move("attack-first", ramify::exact, defence_first)});
+    }
+
+    int purse(const Rules& rules, int now) const { return rules.income * base.drones * (now - second); }
+    Forecast forecast(const Rules& rules) const { return {rules, base, second, 0, change}; }
+};
+
+}  // namespace starcraft

@@ -1,0 +1,45 @@
+// Lists the sets of orders that a base may give.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+
+#include "starcraft/rules.hpp"
+
+namespace starcraft {
+
+/// Calls `visit` with `orders` plus each legal choice of what to hatch.
+void each_brood(const Rules& rules, const Base& base, Orders orders, int minerals,
+                std::invocable<Orders> auto&& visit) {
+    const int supply = rules.supply(base) - base.units() + orders.drones_used();
+    for (orders.overlords = 0; orders.overlords <= base.hatcheries; ++orders.overlords) {
+        orders.drones = orders.zerglings = 0;
+        if (orders.cost() > minerals) return;
+        const int room =
+            std::min({supply, base.hatcheries - orders.overlords, (minerals - orders.cost()) / price::unit});
+        for (; orders.drones <= room; ++orders.drones) {
+            const int zerglings = base.pool ? room - orders.drones : 0;
+            for (orders.zerglings = 0; orders.zerglings <= zerglings; ++orders.zerglings) visit(orders);
+        }
+    }
+}
+
+/// Calls `visit` with every legal set of orders, the empty one too, within the given minerals and new hatcheries.
+void each_orders(const Rules& rules, const Base& base, int minerals, int hatcheries,
+                 std::invocable<Orders> auto&& visit) {
+    for (unsigned bits = 0; bits < 16; ++bits) {
+        Orders orders{{.pool = (bits & 1U) != 0,
+                       .chamber = (bits & 2U) != 0,
+                       .attack = (bits & 4U) != 0,
+                       .defence = (bits & 8U) != 0}};
+        const bool twice = (orders.pool && base.pool) || (orders.chamber && base.chamber) ||
+                           (orders.attack && base.attack) || (orders.defence && base.defence);
+        if (twice || (orders.upgrades() > 0 && !base.chamber)) continue;
+        for (; orders.hatcheries <= hatcheries && orders.drones_used() <= base.drones && orders.cost() <= minerals;
+             ++orders.hatcheries) {
+            each_brood(rules, base, orders, minerals, visit);
+        }
+    }
+}
+
+}  // namespace starcraft

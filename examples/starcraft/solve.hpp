@@ -1,0 +1,63 @@
+// Beams find a good plan first. A driver then has only to beat it, or to prove that nothing does.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <ramify/ramify.hpp>
+#include <utility>
+
+#include "starcraft/model.hpp"
+
+namespace starcraft {
+
+template <class Model>
+using Plan = ramify::result<Model, int, Step>;
+
+/// Looks only for plans that beat `known`. The bound rejects a state sooner when it knows the second to beat.
+template <class Model>
+auto problem_to_beat(Settings settings, const Plan<Model>& known) {
+    if (known) settings.deadline = std::max(0, *known.value - 1);
+    return ramify::problem(Model{}, Rules(settings)).incumbent(known);
+}
+
+/// Runs `search(problem, options)` on what is left of the limits. Its result replaces `plan`, and counts the work of
+/// both.
+template <class Model>
+void improve(Plan<Model>& plan, const Settings& settings, ramify::options options, const auto& search) {
+    const ramify::stats before = plan.stats;
+    options.time_limit = std::chrono::duration<double>(std::max(0.0, options.time_limit.count() - before.seconds));
+    options.node_limit -= std::min(options.node_limit, before.expanded);
+    plan = search(problem_to_beat(settings, plan), options);
+    plan.stats.expanded += before.expanded;
+    plan.stats.generated += before.generated;
+    plan.stats.seconds += before.seconds;
+    plan.stats.peak_bytes = std::max(plan.stats.peak_bytes, before.peak_bytes);
+}
+
+/// Wider and wider beams, for as long as they help, in at most half of the time.
+template <class Model>
+Plan<Model> scout(const Settings& settings, ramify::options options) {
+    options.time_limit /= 2;
+    options.with = {"one-hatchery"};
+    options.without = {};
+    Plan<Model> plan;
+    for (std::size_t width = 4; width <= (plan ? 256U : 2048U); width *= 8) {
+        const auto before = plan.value;
+        improve(plan, settings, options, [&](const auto& problem, const ramify::options& limits) {
+            return ramify::beam(problem, {.width = width}, limits);
+        });
+        if (plan && plan.value == before) break;
+    }
+    return plan;
+}
+
+/// `search` is a driver, or anything else that takes a problem and options. The limits cover the beams as well.
+template <class Model>
+Plan<Model> solve(const auto& search, const Settings& settings, const ramify::options& options = {}) {
+    Plan<Model> plan = scout<Model>(settings, options);
+    improve(plan, settings, options, search);
+    return plan;
+}
+
+}  // namespace starcraft
