@@ -45,7 +45,8 @@ void solve_200(benchmark::State& state, const std::string& metric) {
         const cube::Puzzle puzzle{{metric_named(metric)}};
         std::string lengths;
         for (const common::Entry& scramble : scrambles) {
-            const auto found = ramify::astar(cube::problem(cube::read_scramble(scramble.line.text).stickers, puzzle));
+            const auto found =
+                ramify::bidirectional(cube::problem(cube::read_scramble(scramble.line.text).stickers, puzzle));
             lengths += common::to_text(found.value.value_or(-1)) + ' ';
         }
         return lengths;

@@ -37,6 +37,7 @@ bool is_terminal(int descriptor) {
 
 void show(const ramify::progress& progress) {
     std::ostringstream line;
+    line.precision(10);
     line << erase_line << effort(progress.expanded, progress.seconds) << ", " << (progress.bytes >> 20) << " MiB";
     if (progress.value) line << ", best " << *progress.value;
     if (progress.bound) line << ", bound " << *progress.bound;

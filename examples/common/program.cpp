@@ -10,6 +10,19 @@
 #include "common/monitor.hpp"
 
 namespace common {
+namespace {
+
+/// CLI11 wants them last first. It would also take "[a,b]" for two arguments, unless something follows the bracket.
+std::vector<std::string> arguments_for_parser(int argc, const char* const* argv) {
+    std::vector<std::string> arguments;
+    for (int i = argc - 1; i > 0; --i) {
+        std::string& word = arguments.emplace_back(argv[i]);
+        if (word.starts_with('[') && word.ends_with(']') && word.find(',') != std::string::npos) word += ' ';
+    }
+    return arguments;
+}
+
+}  // namespace
 
 void Command::argument(const std::string& name, std::string& value, const std::string& help) {
     app_->add_option(name, value, help)->required()->type_name("");
@@ -71,7 +84,7 @@ int Program::run(int argc, const char* const* argv, const std::function<int()>& 
         return status;
     };
     try {
-        app().parse(argc, argv);
+        app().parse(arguments_for_parser(argc, argv));
         const int status = body();
         return std::cout.flush() ? status : fail("cannot write the output", exit_failed);
     } catch (const CLI::Success& request) {

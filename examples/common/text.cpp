@@ -55,6 +55,7 @@ std::string read_bytes(std::istream& stream, const std::string& file, std::size_
 
 Text read_text(const std::string& path, std::size_t max_mebibytes) {
     if (path == "-") return decode_text("standard input", read_bytes(std::cin, "standard input", max_mebibytes));
+    if (path.empty()) throw InputError("the name of the file is empty");
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored)) throw InputError(path, 0, "is a folder, not a file");
     std::ifstream stream(path, std::ios::binary);

@@ -60,7 +60,10 @@ int solve(const Arguments& given, auto& solver) {
     const std::vector<Task> tasks = read_tasks(given);
     const Puzzle puzzle{{given.chosen_metric()}};
     for (const Task& task : tasks) {
-        const auto result = solver.solve(problem(task.cube.stickers, puzzle));
+        const auto scrambled = problem(task.cube.stickers, puzzle);
+        // With nothing to beat, a depth-first search would wander for a million turns before it met the solved cube.
+        const bool dives = solver.driver() == ramify::branch_and_bound.name;
+        const auto result = solver.solve(dives ? scrambled.cutoff(most_turns_needed + 1) : scrambled);
         solver.report(task.name, result, name, [&](std::ostream& out) {
             out << (tasks.size() == 1 ? net(task.cube, common::use_colour()) + '\n' : task.name + ": ");
             print_solution(out, result.moves, given.chosen_metric());
@@ -115,7 +118,7 @@ int main(int argc, char** argv) {
     for (auto command : {solve, census}) {
         command.choice("--metric", given.metric, {"qtm", "htm"}, "Whether a half turn is two moves or one");
     }
-    common::Solver solver(solve, ramify::astar, ramify::bfs, ramify::dijkstra, ramify::ida_star,
+    common::Solver solver(solve, ramify::bidirectional, ramify::bfs, ramify::dijkstra, ramify::astar, ramify::ida_star,
                           ramify::branch_and_bound, ramify::beam, ramify::anytime_beam);
     const common::Runner counter(census, {"explore"});
 

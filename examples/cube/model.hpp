@@ -10,6 +10,9 @@
 
 namespace cube {
 
+/// By any cube in either metric, as the census shows.
+constexpr int most_turns_needed = 14;
+
 /// For each number in a move table, the fewest turns that bring it to 0.
 inline std::vector<std::uint8_t> distances(const MoveTable& table, Metric metric) {
     const auto turns = [&](std::uint16_t number, auto&& emit) {

@@ -48,7 +48,7 @@ TEST_CASE("every scramble in the data is solved in its known length") {
 
 TEST_CASE("the drivers agree") {
     const auto row = support::read_table(scrambles_file).back();
-    for (const std::string driver : {"bfs", "dijkstra", "astar", "ida_star", "anytime_beam"}) {
+    for (const std::string driver : {"bfs", "dijkstra", "astar", "ida_star", "branch_and_bound", "anytime_beam"}) {
         CAPTURE(driver);
         check_optimal(solve({row.at("scramble"), "--driver", driver}), row.at("scramble"), std::stoi(row.at("qtm")));
     }
@@ -102,6 +102,7 @@ TEST_CASE("bad input is refused before anything is solved") {
     check_refused(run("cube", {"solve", "--file", "-"}, "R\n\nR U 2'\n"), "standard input:3: \"2'\" is not a move");
     check_refused(run("cube", {"solve", "--facelets", "UUUFURRRFRFFDDDDLLLLBBBB"}), "one corner is twisted");
     check_refused(run("cube", {"solve", "R", "--file", "-"}), "one of a scramble, --file and --facelets");
+    check_refused(run("cube", {"solve", "[R, U]"}), "is not a move");
     check_refused(run("cube", {"solve"}), "one of a scramble, --file and --facelets");
     check_refused(run("cube", {}), "expected solve or census");
 }

@@ -24,7 +24,7 @@ struct Finished {
     std::string out;
     std::string err;
     double seconds = 0;          ///< by the wall clock
-    std::size_t peak_bytes = 0;  ///< its largest resident size
+    std::size_t peak_bytes = 0;  ///< its largest resident size, which starts at about ours
 };
 
 /// Runs a program, without a shell, with `input` as its standard input, and waits for it.
