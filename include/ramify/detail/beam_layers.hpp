@@ -162,7 +162,7 @@ private:
     }
 
     [[gnu::noinline]] bool was_kept(const waiting& each) {
-        return kept_.covers({item(each.fresh.state), each.fresh.g, {}, {}}, each.place);
+        return kept_.covers(each.fresh.state, each.fresh.g, each.place);
     }
 
     void remember_layer() {

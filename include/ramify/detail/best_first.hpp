@@ -39,7 +39,7 @@ public:
     bool advance() {
         while (current_ != no_node || select()) {
             if (search_->budget.due()) return false;
-            graph_.begin_batch();
+            graph_.begin_batch(priority_is_bound_ && few_duplicates());
             graph_.template offer_children<Guided>(current_);
             if (!store_batch()) return false;
             graph_.nodes[std::exchange(current_, no_node)].closed = 1;
@@ -67,11 +67,12 @@ private:
 
     // Takes the next node to expand out of the queue, and notes the best that any open one could reach.
     bool select() {
-        const auto* next = open_.top(stale());
-        for (; next != nullptr && worth(*next) && outdone(next->id); next = open_.top(stale())) {
+        const auto soon = [&](node_id id) { graph_.nodes.prefetch_for_check(id); };
+        const auto* next = open_.top(stale(), soon);
+        for (; next != nullptr && worth(*next) && outdone(next->id); next = open_.top(stale(), soon)) {
             graph_.nodes[next->id].closed = 1;
         }
-        const auto* best = priority_is_bound_ ? next : by_bound_.top(stale());
+        const auto* best = priority_is_bound_ ? next : by_bound_.top(stale(), [](node_id /*unused*/) {});
         reach_ = {};
         if (best != nullptr) reach_.add(best->priority);
         if (next == nullptr || !worth(*next)) return false;
@@ -84,9 +85,14 @@ private:
         return !can_stop || search_->beats(next.priority);
     }
 
-    // A solution may have turned up since the node was stored.
+    // Most stored nodes are never expanded. So where duplicates are rare and children few, it pays to look a node up
+    // only when its turn comes; the duplicates that wait meanwhile can only add a fraction to the memory.
+    [[nodiscard]] bool few_duplicates() const { return graph_.nodes.mostly_new() && graph_.last_batch() <= 4; }
+
+    // By a better node with its key, or by a solution that has turned up since it was stored.
     bool outdone(node_id id) {
         const auto& node = graph_.nodes[id];
+        if (!graph_.nodes.check(id)) return true;
         return !priority_is_bound_ && search_->solution && search_->cuts(search_->model.judge(node.state, node.g));
     }
 
@@ -97,9 +103,9 @@ private:
         };
         return graph_.store_batch(prepare, [&](node_id id, const prospect& ahead) {
             const auto& node = graph_.nodes[id];
-            if (priority_is_bound_) return open_.push({ahead.f, node.g, id});
-            open_.push({priority_of(node, ahead), node.g, id});
-            by_bound_.push({ahead.f, node.g, id});
+            if (priority_is_bound_) return open_.push({node.g, ahead.f, id});
+            open_.push({node.g, priority_of(node, ahead), id});
+            by_bound_.push({node.g, ahead.f, id});
         });
     }
 

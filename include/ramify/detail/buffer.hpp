@@ -58,11 +58,13 @@ public:
         return *end_++;
     }
 
-    T& push(T element) {
+    // The element must not be part of this buffer.
+    T& push(T&& element) {
         make_room();
         std::construct_at(end_, std::move(element));
         return *end_++;
     }
+    T& push(const T& element) { return push(T(element)); }
 
     // Counts in what was written past the end, into room made before.
     void extend_to(T* end)

@@ -6,7 +6,9 @@
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/replay.hpp>
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -30,34 +32,40 @@ public:
 
     void start(Context& search) {
         search_ = &search;
-        nodes.start(search.model, search.rules.duplicates(), search.rules.dominance());
-        batch_.clear();
+        // The last search is a fair guess at this one, as long as a wrong guess costs little.
+        nodes.start(search.model, search.rules.duplicates(), search.rules.dominance(),
+                    std::min<std::size_t>(nodes.size(), 1500));
+        begin_batch();
         marks_ = {};
     }
 
     // Call before the first offer of each batch, since a pause may have left one unfinished.
-    void begin_batch() { batch_.clear(); }
+    // If `unchecked`, the batch is stored without being looked up: see node_store::check.
+    void begin_batch(bool unchecked = false) {
+        batch_.clear();
+        unchecked_ = unchecked && !nodes.direct();
+    }
+    [[nodiscard]] std::size_t last_batch() const { return batch_.size(); }
     [[nodiscard]] bool batch_full() const { return batch_.size() >= batch_size; }
 
     // Adds a state to the batch unless the bound cuts it or it is a goal with nothing more to gain.
     void offer(state&& s, const value& g, link from) {
-        node fresh(std::move(s), g, from, {});
         std::uint64_t place = 0;
         if (nodes.direct()) {
-            place = nodes.place_of(fresh.state);
-            if (nodes.covers(fresh, place)) return;
+            place = nodes.place_of(s);
+            if (nodes.covers(s, g, place)) return;
         }
-        const prospect ahead = search_->model.judge(fresh.state, g);
+        const prospect ahead = search_->model.judge(s, g);
         if (search_->cuts(ahead)) return;
-        if (!search_->visit(fresh.state, g, ahead, [&](auto mark) { marks_[mark] = from; })) return;
-        if (!nodes.direct()) place = nodes.place_of(fresh.state);
-        batch_.add(std::move(fresh), place, ahead);
+        if (!search_->visit(s, g, ahead, [&](auto mark) { marks_[mark] = from; })) return;
+        if (!nodes.direct() && !unchecked_) place = nodes.place_of(s);
+        batch_.add(std::move(s), g, from, Extra{}, place, ahead);
     }
 
     // Adds a state to the batch, whatever its prospects.
     void take(state&& s, const value& g, link from, Extra extra) {
         const std::uint64_t place = nodes.place_of(s);
-        batch_.add(node(std::move(s), g, from, std::move(extra)), place, prospect{});
+        batch_.add(std::move(s), g, from, extra, place, prospect{});
     }
 
     void offer_starts() {
@@ -80,10 +88,15 @@ public:
     template <class Prepare, class Added>
     bool store_batch(Prepare prepare, Added added) {
         if (!nodes.make_room(batch_.size(), [&] { return search_->budget.out_of_time(); })) return false;
-        nodes.prefetch_rivals(batch_);
+        if (!unchecked_) nodes.prefetch_rivals(batch_);
         for (waiting& each : batch_) {
             prepare();
-            if (nodes.add(std::move(each.fresh), each.place)) added(nodes.size() - 1, each.ahead);
+            if (unchecked_) {
+                nodes.add_unchecked(std::move(each.fresh));
+            } else if (!nodes.add(std::move(each.fresh), each.place)) {
+                continue;
+            }
+            added(nodes.size() - 1, each.ahead);
         }
         return true;
     }
@@ -99,10 +112,14 @@ private:
         node fresh;
         std::uint64_t place;
         prospect ahead;
+
+        waiting(state&& s, const value& g, link from, const Extra& extra, std::uint64_t where, const prospect& hope)
+            : fresh(std::move(s), g, from, extra), place(where), ahead{hope.h, hope.f} {}
     };
 
     Context* search_ = nullptr;
     buffer<waiting> batch_;
+    bool unchecked_ = false;
     std::array<link, 2> marks_;
     std::vector<std::uint32_t> choices_;
 };

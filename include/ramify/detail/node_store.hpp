@@ -33,10 +33,11 @@ public:
         [[no_unique_address]] item state;
         value g;
         node_id parent;
-        std::uint32_t ordinal : 29;
-        std::uint32_t dead : 1 = 0;     // a better node has taken its place
-        std::uint32_t closed : 1 = 0;   // the driver has dealt with it
-        std::uint32_t indexed : 1 = 0;  // the index leads here
+        std::uint32_t ordinal : 28;
+        std::uint32_t dead : 1 = 0;       // a better node has taken its place
+        std::uint32_t closed : 1 = 0;     // the driver has dealt with it
+        std::uint32_t indexed : 1 = 0;    // the index leads here
+        std::uint32_t unchecked : 1 = 0;  // it has yet to be looked up
         [[no_unique_address]] only_if<Items::has_dominance, node_id, 1> next = no_node;
         [[no_unique_address]] Extra extra;
 
@@ -44,7 +45,7 @@ public:
             : state(std::move(s)),
               g(so_far),
               parent(from.parent),
-              ordinal(from.ordinal & 0x1FFFFFFF),
+              ordinal(from.ordinal & 0xFFFFFFF),
               extra(std::move(own)) {}
 
         [[nodiscard]] link from() const { return {parent, ordinal}; }
@@ -60,6 +61,7 @@ public:
         by_dominance_ = Items::has_dominance && dominance.on;
         merging_ = duplicates.on || by_dominance_;
         first_entry_ += static_cast<node_id>(nodes_.size());
+        novelty_ = 0;
         nodes_.clear();
         index_.clear(expected);
         if constexpr (Ranked) start_ranks();
@@ -105,26 +107,36 @@ public:
     // The newest node with this state's key, if any.
     node_id find(const item& s, std::uint64_t place) { return id_in(slot_for(s, place)); }
 
-    // Whether add() would turn the node away.
-    bool covers(const node& fresh, std::uint64_t place) { return merging_ && covered(find(fresh.state, place), fresh); }
+    // Whether add() would turn such a node away.
+    bool covers(const item& s, const value& g, std::uint64_t place) {
+        return merging_ && covered(find(s, place), arrival{s, g, {}});
+    }
 
     // Stores the node unless one that is as good is there. Returns whether it did.
     bool add(node&& fresh, std::uint64_t place) {
-        if (!merging_) {
-            nodes_.push(std::move(fresh));
-            return true;
-        }
-        id_table::slot& slot = slot_for(fresh.state, place);
-        const node_id head = id_in(slot);
-        if (head != no_node) {
-            if (covered(head, fresh)) return false;
-            supersede(head, fresh);
-        }
-        fresh.indexed = 1;
-        slot = direct() ? first_entry_ + size() : index_.entry(place, size());
-        nodes_.push(std::move(fresh));
+        const auto store = [&]() -> node& { return nodes_.push(std::move(fresh)); };
+        if (merging_) return enter(fresh, size(), place, store);
+        store();
         return true;
     }
+
+    // Stores the node, and leaves the look-up to check().
+    void add_unchecked(node&& fresh) { nodes_.push(std::move(fresh)).unchecked = merging_; }
+
+    // False if the node was unchecked, and add() would turn it away now.
+    bool check(node_id id) {
+        node& late = nodes_[id];
+        if (!late.unchecked) return true;
+        late.unchecked = 0;
+        return enter(late, id, items_->hash(late.state), [&]() -> node& { return late; });
+    }
+
+    void prefetch_for_check(node_id id) const {
+        if (index_.large() && nodes_[id].unchecked) index_.prefetch(items_->hash(nodes_[id].state));
+    }
+
+    // Whether more than two in three of the nodes lately looked up were new.
+    [[nodiscard]] bool mostly_new() const { return novelty_ > 0; }
 
     // Keeps, in order, the nodes for which wanted(node, id) holds. They cannot be found again before reindex().
     template <class Wanted>
@@ -161,6 +173,12 @@ public:
     }
 
 private:
+    struct arrival {
+        const item& state;
+        const value& g;
+        nothing<> extra;
+    };
+
     // Beyond this an array costs more than hashing the states that are reached.
     static constexpr std::size_t most_ranks = std::size_t{1} << 28;
 
@@ -185,6 +203,23 @@ private:
         return slot != 0 ? index_.id_in(slot) : no_node;
     }
 
+    // store() is called if the node is new. Its flags are set after that: a copy stalls on a byte just written.
+    template <class Store>
+    bool enter(const node& fresh, node_id id, std::uint64_t place, Store store) {
+        id_table::slot& slot = slot_for(fresh.state, place);
+        const node_id old_head = id_in(slot);
+        node_id head = old_head;
+        const bool is_new = prevails(fresh, head);
+        novelty_ = std::clamp(novelty_ + (is_new ? 1 : -2), -64, 64);
+        if (!is_new) return false;
+        if (old_head != no_node) nodes_[old_head].indexed = 0;
+        node& stored = store();
+        stored.next = head;
+        stored.indexed = 1;
+        slot = direct() ? first_entry_ + id : index_.entry(place, id);
+        return true;
+    }
+
     void relink(node_id id, std::uint64_t place) {
         id_table::slot& slot = slot_for(nodes_[id].state, place);
         if (slot != 0) nodes_[id_in(slot)].indexed = 0;
@@ -194,45 +229,56 @@ private:
     }
 
     // Whether `a` makes `b`, which has the same key, needless. Counts the hit if so.
-    bool replaces(const node& a, const node& b) {
-        if (order::improves(b.g, a.g) || !items_->dominates(a.state, b.state)) return false;
+    bool replaces(const node& a, const auto& b) {
+        bool as_good = !order::improves(b.g, a.g);
+        if constexpr (std::is_trivially_copyable_v<item> && sizeof(item) <= 64) {
+            as_good &= items_->dominates(a.state, b.state);  // cheaper than a branch that cannot be predicted
+        } else {
+            as_good = as_good && items_->dominates(a.state, b.state);
+        }
+        if (!as_good) return false;
         if constexpr (requires { a.extra.spares(b.extra, true); }) {
             if (a.extra.spares(b.extra, !order::improves(a.g, b.g))) return false;
         }
-        const bool twins = !Items::has_dominance || (duplicates_->on && items_->dominates(b.state, a.state));
+        const bool twins = !Items::has_dominance || (duplicates_->on & items_->dominates(b.state, a.state));
         if (!twins && !by_dominance_) return false;
         ++(twins ? duplicates_ : dominance_)->hits;
         return true;
     }
 
-    bool covered(node_id head, const node& fresh) {
+    bool covered(node_id head, const auto& fresh) {
+        for (node_id id = head; id != no_node; id = after(id)) {
+            if (replaces(nodes_[id], fresh)) return true;
+        }
+        return false;
+    }
+
+    [[nodiscard]] node_id after([[maybe_unused]] node_id id) const {
         if constexpr (Items::has_dominance) {
-            for (node_id id = head; id != no_node; id = nodes_[id].next) {
-                if (replaces(nodes_[id], fresh)) return true;
-            }
-            return false;
+            return nodes_[id].next;
         } else {
-            return head != no_node && replaces(nodes_[head], fresh);
+            return no_node;
         }
     }
 
-    // Puts `fresh` at the head of its key's list, and takes out what it replaces.
-    void supersede(node_id head, node& fresh) {
-        nodes_[head].indexed = 0;
-        if constexpr (Items::has_dominance) {
-            fresh.next = head;
-            for (node_id* to = &fresh.next; *to != no_node;) {
-                node& old = nodes_[*to];
-                if (replaces(fresh, old)) {
-                    old.dead = 1;
-                    *to = old.next;
+    // Compares `fresh` with the live nodes of its key. False if one replaces it; otherwise those that it replaces
+    // are dead, and `head` leads to the rest.
+    bool prevails(const node& fresh, node_id& head) {
+        for (node_id id = head, before = no_node; id != no_node; id = after(id)) {
+            node& old = nodes_[id];
+            if (replaces(old, fresh)) return false;
+            if (replaces(fresh, old)) {
+                old.dead = 1;
+                if (before == no_node) {
+                    head = after(id);
                 } else {
-                    to = &old.next;
+                    nodes_[before].next = old.next;
                 }
+            } else {
+                before = id;
             }
-        } else if (replaces(fresh, nodes_[head])) {
-            nodes_[head].dead = 1;
         }
+        return true;
     }
 
     buffer<node> nodes_;
@@ -244,6 +290,7 @@ private:
     const Items* items_ = nullptr;
     stats::pruning* duplicates_ = nullptr;
     stats::pruning* dominance_ = nullptr;
+    int novelty_ = 0;
     bool merging_ = true;
     bool by_dominance_ = true;
 };

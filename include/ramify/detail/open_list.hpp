@@ -1,15 +1,16 @@
 // The queue of a best-first search: best priority first, ties to the greater value so far (the deeper node).
 //
-// It is a radix heap behind a small binary heap, the `front`. Numbers are turned into keys of base-64 digits, and an
-// entry waits, unsorted, in the bucket of the highest digit in which its key differs from `base_`. When the front
-// runs dry, the first bucket moves there if it is small, and otherwise is spread over finer buckets. So small
-// integers get a bucket each, a huge value costs nothing, and whatever comes out of order (an inconsistent bound, a
-// weight) or is not a number just goes through the heap. Buckets are lists of blocks from one pool.
+// It is a radix heap behind a small queue, the `front`. Numbers are turned into keys of base-64 digits, and an entry
+// waits, unsorted, in the bucket of the highest digit in which its key differs from `base_`. When the front runs dry,
+// the first bucket moves there if it is small, and otherwise is spread over finer buckets. So small integers get a
+// bucket each, a huge value costs nothing, and whatever comes out of order (an inconsistent bound, a weight) or is
+// not a number just goes through the front. Buckets are lists of blocks from one pool.
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/id_table.hpp>
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/small_queue.hpp>
 
 #include <algorithm>
 #include <array>
@@ -37,8 +38,8 @@ template <Value V, sense Sense>
 class open_list {
 public:
     struct entry {
-        V priority;
         V g;
+        V priority;
         node_id id;
     };
 
@@ -63,24 +64,22 @@ public:
         if constexpr (radix) {
             if (const std::uint64_t key = key_of(next); key > horizon_) return file(next, key);
         }
-        push_front(next);
+        front_.push(next);
     }
 
     // The first entry for which stale(id) does not hold, or null. Stale ones are dropped on the way.
-    template <class Stale>
-    const entry* top(Stale stale) {
+    // soon(id) is told of entries that are getting near the top.
+    template <class Stale, class Soon>
+    const entry* top(Stale stale, Soon soon) {
         for (;; pop()) {
             while (front_.empty()) {
-                if (!refill(stale)) return nullptr;
+                if (!refill([&](node_id id) { return stale(id) || (soon(id), false); })) return nullptr;
             }
-            if (!stale(front_[0].id)) return &front_[0];
+            if (const entry& first = front_.top(); !stale(first.id)) return &first;
         }
     }
 
-    void pop() {
-        std::pop_heap(front_.begin(), front_.end(), later);
-        front_.pop();
-    }
+    void pop() { front_.pop(); }
 
 private:
     static constexpr bool radix = Number<V> && sizeof(V) <= 8;
@@ -103,23 +102,24 @@ private:
     };
 
     static std::uint64_t key_of(const entry& e) {
-        const std::uint64_t priority = Sense == minimise ? ordered_bits(e.priority) : ~ordered_bits(e.priority);
-        return whole_key ? priority << 32 | ~ordered_bits(e.g) : priority;
+        constexpr std::uint64_t turn_priority = Sense == minimise ? 0 : ~std::uint64_t{0};
+        if constexpr (whole_key) {
+            return (std::uint64_t{ordered_bits(e.priority)} << 32 | ordered_bits(e.g)) ^ (turn_priority | 0xFFFFFFFF);
+        } else {
+            return ordered_bits(e.priority) ^ turn_priority;
+        }
     }
 
-    static constexpr auto later = [](const entry& a, const entry& b) {
-        if constexpr (whole_key) {
-            return key_of(a) > key_of(b);
-        } else {
-            using order = objective<V, Sense>;
-            return order::better(b.priority, a.priority) || (!order::better(a.priority, b.priority) && a.g < b.g);
+    struct later {
+        bool operator()(const entry& a, const entry& b) const {
+            if constexpr (whole_key) {
+                return key_of(a) > key_of(b);
+            } else {
+                using order = objective<V, Sense>;
+                return order::better(b.priority, a.priority) || (!order::better(a.priority, b.priority) && a.g < b.g);
+            }
         }
     };
-
-    void push_front(const entry& next) {
-        front_.push(next);
-        std::push_heap(front_.begin(), front_.end(), later);
-    }
 
     void file(const entry& next, std::uint64_t key) {
         const unsigned level = static_cast<unsigned>(63 - std::countl_zero((key ^ base_) | 1)) / digit_bits;
@@ -187,13 +187,13 @@ private:
             front_.make_room(block_size);
             first.newest = empty_block(first.newest, [&](const entry& e) {
                 horizon_ = std::max(horizon_, key_of(e));
-                if (!stale(e.id)) push_front(e);
+                if (!stale(e.id)) front_.push(e);
             });
         } while (!whole_key && first.newest != no_node);
         if (first.newest == no_node) used_[level] &= used_[level] - 1;
     }
 
-    buffer<entry> front_;  // every key up to `horizon_`
+    small_queue<entry, later> front_;  // every key up to `horizon_`
     buffer<block> blocks_;
     std::uint64_t horizon_ = 0;
     std::uint64_t base_ = 0;  // no key in a bucket is smaller

@@ -211,7 +211,9 @@ private:
         }
         clear(result_.closest);
         if (!std::exchange(search().solution_is_new, false)) return;
-        if (model::order::improves(*search().solution, engine_.trace(context_type::best, result_))) fail(impure);
+        const value replayed = engine_.trace(context_type::best, result_);
+        // Floating sums may differ in their last digits, since the compiler is free to fuse operations.
+        if (std::integral<value> && model::order::better(*search().solution, replayed)) fail(impure);
     }
 
     meter memory_;

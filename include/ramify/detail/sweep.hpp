@@ -87,7 +87,7 @@ public:
 private:
     bool select() {
         if constexpr (by_value) {
-            const auto* next = open_.top([&](node_id id) { return !listed(id); });
+            const auto* next = open_.top([&](node_id id) { return !listed(id); }, [](node_id /*unused*/) {});
             if (next == nullptr) return false;
             current_ = next->id;
             open_.pop();

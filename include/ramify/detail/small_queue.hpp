@@ -1,0 +1,61 @@
+// A priority queue that is usually short. Entries are kept sorted, which mispredicts half as many branches as a heap
+// does; those that do not fit go to a heap. Among equals, the sorted part gives the newest first.
+#pragma once
+
+#include <ramify/detail/buffer.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+namespace ramify::detail {
+
+// Later{}(a, b) tells whether a comes out after b.
+template <class Entry, class Later>
+class small_queue {
+public:
+    explicit small_queue(meter& memory) : heap_(memory) {}  // NOLINT(cppcoreguidelines-pro-type-member-init)
+
+    [[nodiscard]] bool empty() const { return count_ == 0 && heap_.empty(); }
+
+    void clear() {
+        count_ = 0;
+        heap_.clear();
+    }
+
+    void make_room(std::size_t more = 1) {
+        if (count_ + more > sorted_.size()) heap_.make_room(more);
+    }
+
+    void push(const Entry next) {
+        if (count_ == sorted_.size()) [[unlikely]] {
+            heap_.push(next);
+            return std::push_heap(heap_.begin(), heap_.end(), Later{});
+        }
+        std::size_t at = count_++;
+        for (; at > 0 && Later{}(next, sorted_[at - 1]); --at) sorted_[at] = sorted_[at - 1];
+        sorted_[at] = next;
+    }
+
+    [[nodiscard]] const Entry& top() const { return heap_first() ? heap_[0] : sorted_[count_ - 1]; }
+
+    void pop() {
+        if (heap_first()) {
+            std::pop_heap(heap_.begin(), heap_.end(), Later{});
+            heap_.pop();
+        } else {
+            --count_;
+        }
+    }
+
+private:
+    [[nodiscard]] bool heap_first() const {
+        return !heap_.empty() && (count_ == 0 || Later{}(sorted_[count_ - 1], heap_[0]));
+    }
+
+    std::size_t count_ = 0;
+    buffer<Entry> heap_;
+    std::array<Entry, 48> sorted_;  // the first to come out is last
+};
+
+}  // namespace ramify::detail
