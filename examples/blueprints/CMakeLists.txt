@@ -1,0 +1,1 @@
+ramify_example(blueprints main.cpp)
