@@ -68,12 +68,6 @@ struct Plan : Factory {
     int bound(const Blueprint& b) const {
         return b.bound == Bound::tight ? tight_bound(b, *this) : simple_bound(*this);
     }
-
-    // With the same robots, a factory that is no later, and by waiting would have no less, is no worse.
-    auto key() const { return bits(robots); }
-    bool dominates(const Plan& other) const {
-        return (left >= other.left) & covers(stock + robots * each(left - other.left), other.stock);
-    }
 };
 
 // A move is one minute: build a robot, or wait.
@@ -85,6 +79,10 @@ struct Minute : Plan {
             if (affords(b, robot) && emit.wants(move)) emit(Minute{{after(b, move)}}, geodes_from(move), move);
         }
     }
+
+    // The time must be in the key: waiting is a move here, and a factory would dominate its own future.
+    auto key() const { return std::pair{left, bits(robots)}; }
+    bool dominates(const Minute& other) const { return covers(stock, other.stock); }
 
     static auto prunings() {
         return std::tuple{robot_cap, needless_robot, no_late_build, stock_trim, geode_first, stock_cap};
@@ -98,6 +96,12 @@ struct Jump : Plan {
             const Build move = soonest(b, robot);
             if (move.minutes < left && emit.wants(move)) emit(Jump{{after(b, move)}}, geodes_from(move), move);
         }
+    }
+
+    // With the same robots, a factory that is no later, and by waiting would have no less, is no worse.
+    auto key() const { return bits(robots); }
+    bool dominates(const Jump& other) const {
+        return (left >= other.left) & covers(stock + robots * each(left - other.left), other.stock);
     }
 
     static auto prunings() { return std::tuple{robot_cap, needless_robot, stock_trim, geode_first, stock_cap}; }
