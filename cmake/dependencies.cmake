@@ -4,9 +4,9 @@
 #  3. its makers' release, by FetchContent.
 include(FetchContent)
 
-# ramify_need(<package> <version> URL <archive> APT <name pattern>... [SOURCE_SUBDIR <folder>])
+# ramify_need(<package> <version> URL <archive> APT <name pattern>... [FETCH <more for FetchContent_Declare>...])
 function(ramify_need package version)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "" "URL;SOURCE_SUBDIR" "APT")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "URL" "APT;FETCH")
     set(unpacked ${PROJECT_BINARY_DIR}/deps)
     set(search ${package} ${version} CONFIG QUIET GLOBAL PATHS ${unpacked}/usr)
 
@@ -23,7 +23,7 @@ function(ramify_need package version)
     endif()
 
     message(STATUS "${package} ${version} is not installed: fetching ${arg_URL}")
-    FetchContent_Declare(${package} URL ${arg_URL} SOURCE_SUBDIR ${arg_SOURCE_SUBDIR} SYSTEM)
+    FetchContent_Declare(${package} URL ${arg_URL} ${arg_FETCH} SYSTEM)
     FetchContent_MakeAvailable(${package})
 endfunction()
 
@@ -32,7 +32,7 @@ function(ramify_need_boost)
         return()
     endif()
     # Only the headers are wanted, so SOURCE_SUBDIR names a folder with nothing to build.
-    ramify_need(Boost 1.81 APT "libboost1\\.(8[1-9]|9[0-9])-dev" SOURCE_SUBDIR boost
+    ramify_need(Boost 1.81 APT "libboost1\\.(8[1-9]|9[0-9])-dev" FETCH SOURCE_SUBDIR boost
                 URL https://archives.boost.io/release/1.81.0/source/boost_1_81_0.tar.bz2)
     if(NOT TARGET Boost::headers)
         FetchContent_GetProperties(Boost SOURCE_DIR headers)
