@@ -39,6 +39,10 @@ Runner::Runner(Command& command, std::vector<std::string> drivers)
     command.flag("--json", json_, "Print one JSON object a line");
 }
 
+void Runner::prefer_without(const std::string& pruning) {
+    if (std::ranges::find(with_, pruning) == with_.end()) without_.push_back(pruning);
+}
+
 ramify::options Runner::options() const {
     ramify::options options{.with = with_, .without = without_};
     if (seconds_) options.time_limit = std::chrono::duration<double>(*seconds_);

@@ -31,6 +31,9 @@ public:
     /// Makes this driver the default. It must be one of those listed.
     void prefer(const std::string& driver) { preferred_ = driver; }
 
+    /// Switches a pruning off unless the user switched it on. Call it once the command line has been read.
+    void prefer_without(const std::string& pruning);
+
     const std::string& driver() const { return driver_.empty() ? preferred_ : driver_; }
     std::size_t width() const { return width_.value_or(0); }  ///< 0 leaves it to the beam
     bool json() const { return json_; }
