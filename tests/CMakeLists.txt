@@ -15,11 +15,17 @@ macro(ramify_test source)
     set_tests_properties(${test} PROPERTIES TIMEOUT 600)
 endmacro()
 
+# Random graphs, their answers by brute force, and what must hold of every driver on them.
+add_library(ramify_graphs STATIC support/random_graph.cpp support/properties.cpp)
+target_compile_options(ramify_graphs PRIVATE -O1 -D_GLIBCXX_ASSERTIONS)
+target_link_libraries(ramify_graphs PUBLIC ramify::ramify ramify_test_main)
+
 # The library's tests keep every assertion, and are not tuned, so that they run the portable code.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 foreach(source IN LISTS sources)
     ramify_test(${source})
     target_compile_options(${test} PRIVATE -O1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+    target_link_libraries(${test} PRIVATE ramify_graphs)
 endforeach()
 
 if(RAMIFY_EXAMPLES)
