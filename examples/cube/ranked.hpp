@@ -78,7 +78,8 @@ struct Numbers {
 
 constexpr Numbers numbers(Packed cube) { return {order_number(cube), twist_number(cube)}; }
 
-/// With `rank`, a search that meets every cube needs one bit for each instead of a hash table.
+/// With `rank`, a search that meets every cube needs one bit for each instead of a hash table. With `unrank`
+/// it can also take them in order, which keeps the tables and the bits in the cache.
 struct Ranked {
     Numbers cube;
 
@@ -88,7 +89,10 @@ struct Ranked {
         cube.for_each_neighbour(tables, [&](Numbers next, Turn) { emit(Ranked{next}); });
     }
     std::size_t rank() const { return cube.order * twist_count + cube.twist; }
-    std::size_t ranks() const { return order_count * twist_count; }
+    static std::size_t ranks() { return order_count * twist_count; }
+    static Ranked unrank(std::size_t rank) {
+        return {{static_cast<std::uint16_t>(rank / twist_count), static_cast<std::uint16_t>(rank % twist_count)}};
+    }
 };
 
 }  // namespace cube

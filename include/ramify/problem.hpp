@@ -8,6 +8,7 @@
 #include <ramify/value.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -108,6 +109,10 @@ public:
 
     auto ranks(std::integral auto count) const {
         return with<ranks_hook>([count](const S& /*unused*/) { return count; });
+    }
+    // `f` takes only the rank.
+    auto unrank(auto f) const {
+        return with<unrank_hook>([f](const S& /*unused*/, std::size_t index) { return f(index); });
     }
 
     // These replace the state's own prunings().

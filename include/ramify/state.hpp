@@ -60,6 +60,7 @@ RAMIFY_HOOK(stage);
 RAMIFY_HOOK(niche);
 RAMIFY_HOOK(rank);
 RAMIFY_HOOK(ranks);
+RAMIFY_HOOK(unrank);
 RAMIFY_HOOK(moves);
 RAMIFY_HOOK(apply);
 RAMIFY_HOOK(undo);

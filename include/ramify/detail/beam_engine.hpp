@@ -229,9 +229,9 @@ private:
         const std::int64_t stage = hooks.stage(s);
         if (model::has_stage && depth > 0 && stage < layers_.stage()) fail("stage() must never fall along a path");
         const auto niche = static_cast<std::uint32_t>(hooks.niche(s));
-        const auto make = [&]() -> typename layers::item {
+        const auto make = [&]() -> decltype(auto) {
             if constexpr (in_place) {
-                return {hooks.key(s), last.how};
+                return typename layers::item{hooks.key(s), last.how};
             } else {
                 return std::move(s);
             }

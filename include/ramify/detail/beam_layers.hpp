@@ -83,7 +83,7 @@ public:
             stages_.pool_for(stage, [&](pool& fresh) { fresh.start(*search_, merging(), expected_); });
         pool& into = stages_[index];
         if (into.rejects(details.merit, g, niche)) return lost.add(details.f);
-        waiting& added = batch_.add(node(make(), g, from, details), std::uint64_t{0}, index);
+        waiting& added = batch_.add(make(), g, from, details, index);
         added.place = into.nodes.place_of(added.fresh.state);
     }
 
@@ -91,7 +91,7 @@ public:
         const std::size_t crowded = 2 * size.most() + 16;
         for (waiting& each : batch_) {
             if (remember_ && was_kept(each)) continue;
-            pool& into = stages_[each.pool];
+            pool& into = stages_[each.pool_index];
             into.nodes.make_room(1, uninterrupted);
             into.reach.add(each.fresh.extra.f);
             into.nodes.add(std::move(each.fresh), each.place);
@@ -143,8 +143,11 @@ public:
 private:
     struct waiting {
         node fresh;
-        std::uint64_t place;
-        std::uint32_t pool;
+        std::uint64_t place = 0;
+        std::uint32_t pool_index;
+
+        waiting(item&& s, const value& g, link from, const typename pool::details& details, std::uint32_t index)
+            : fresh(std::move(s), g, from, details), pool_index(index) {}
     };
 
     [[nodiscard]] const items& merging() const {

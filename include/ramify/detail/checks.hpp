@@ -134,6 +134,9 @@ struct checks : traits<Problem> {
         RAMIFY_REQUIRE(lacks<rank_hook> == lacks<ranks_hook>, "rank() and ranks() come together");
         RAMIFY_REQUIRE(lacks<rank_hook> || (std::integral<gives<rank_hook>> && std::integral<gives<ranks_hook>>),
                        "rank() and ranks() must be public, const and return integers");
+        RAMIFY_REQUIRE(
+            (lacks<unrank_hook> || (facts::has_rank && std::convertible_to<gives<unrank_hook, std::size_t>, state>)),
+            "unrank(rank) needs rank(), and must be public, const or static, and return the state");
         return {};
     }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
+#include <ramify/detail/model.hpp>
 #include <ramify/detail/replay.hpp>
 
 #include <array>

@@ -64,9 +64,9 @@ public:
             state child = Model::child(s, how, make);
             const value total = Model::add(g, edge);
             if (!survives<Switching>(child, total)) return;
-            ++counts.generated;
             sink(std::move(child), total, how, ordinal++);
         });
+        counts.generated += ordinal;
     }
 
     // Calls sink(move, value after it) for the moves that the rules allow, without applying them.

@@ -1,5 +1,6 @@
 // explore for edges that are all worth 1: each state is met once, so the array of states is the queue, and a state's
-// place in it tells its depth. Under rank(), a bit for each rank takes the place of the hash table.
+// place in it tells its depth. What has been met is known from a bit for each rank, from a set of small keys if only
+// counts are wanted, or else from a table of ids.
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
@@ -8,12 +9,13 @@
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/rank_table.hpp>
 #include <ramify/detail/replay.hpp>
+#include <ramify/detail/word_set.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <type_traits>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -23,31 +25,47 @@ template <class Context>
 class flood {
     using model = typename Context::model_type;
     using state = typename model::state;
+    static constexpr bool small_keys = WordKey<typename model::stored_key>;
 
 public:
     explicit flood(meter& memory)
-        : states_(memory), links_(memory), batch_(memory), layer_ends_(memory), index_(memory), ranks_(memory) {}
+        : states_(memory),
+          links_(memory),
+          batch_(memory),
+          sifted_(memory),
+          layer_ends_(memory),
+          index_(memory),
+          ranks_(memory),
+          words_(memory) {}
 
     void start(Context& search, const explore_settings& settings) {
         search_ = &search;
         settings_ = settings;
         merging_ = search.rules.duplicates().on;
         next_ = published_ = dropped_ = 0;
+        through_bits_ = false;
         states_.clear();
         links_.clear();
         batch_.clear();
         layer_ends_.clear();
         if constexpr (model::has_rank) by_rank_ = merging_ && ranks_.start(search.model.ranks(), settings.keep);
-        index_.clear(std::min(settings.reserve, search.memory.room() / 4 / (sizeof(state) + 8)));
+        by_word_ = small_keys && merging_ && !by_rank_ && settings.keep == keep::counts;
+        const std::size_t expected =
+            std::min({settings.reserve, search.memory.limit / 4 / (sizeof(state) + 8), id_table::most_ids / 4});
+        index_.clear(expected);
+        if (by_word_) words_.start(expected);
         if (settings.radius < 0) return;
         for (std::uint32_t i = 0; i < search.model.start_count(); ++i) take(search.model.start(i), {no_node, i});
         store_batch();
     }
 
     bool advance() {
-        while (next_ < layer_end() || begin_layer()) {
-            if (search_->budget.due() || !expand_some()) return false;
-        }
+        do {
+            while (next_ < layer_end()) {
+                if (search_->budget.due() || !expand_some()) return false;
+            }
+            if (!collect()) return false;
+        } while (begin_layer());
         return true;
     }
 
@@ -95,17 +113,22 @@ public:
 private:
     struct waiting {
         state s;
-        std::uint64_t place;  // its hash or rank
+        std::uint64_t place;  // in whichever table is used
         link from;
     };
 
     [[nodiscard]] std::size_t layer_end() const { return layer_ends_.empty() ? 0 : layer_ends_.back() - dropped_; }
+    [[nodiscard]] bool by_id() const { return merging_ && !by_rank_ && !by_word_; }
     [[nodiscard]] int depth() const { return static_cast<int>(layer_ends_.size()) - 1; }
 
     bool begin_layer() {
         if (next_ == states_.size() || depth() + 2 > settings_.radius) return false;
+        const bool wide = model::has_unrank && by_rank_ && settings_.keep != keep::paths &&
+                          ranks_.worth_a_pass(states_.size() - next_);
+        if (wide) ranks_.begin_pass();
         layer_ends_.push(size());
-        if (settings_.keep == keep::counts && (by_rank_ || !merging_) && next_ > 0) {  // no old state is needed again
+        through_bits_ = wide;
+        if (settings_.keep == keep::counts && !by_id() && next_ > 0) {  // no old state is needed again
             std::move(states_.begin() + next_, states_.end(), states_.begin());
             states_.truncate(states_.size() - next_);
             dropped_ += std::exchange(next_, 0);
@@ -116,8 +139,11 @@ private:
     bool expand_some() {
         const std::size_t allowed = std::min<std::uint64_t>(search_->budget.allowance(), 4096);
         const std::size_t end = std::min(layer_end(), next_ + allowed);
-        if constexpr (model::has_rank && std::is_trivially_copyable_v<state> && sizeof(state) <= 32) {
-            if (by_rank_ && settings_.keep != keep::paths && ranks_.fits_cache()) return expand_directly(end);
+        if constexpr (model::has_unrank) {
+            if (through_bits_) {
+                expand_to_bits(end);
+                return true;
+            }
         }
         return expand_batch(end);
     }
@@ -135,48 +161,57 @@ private:
         return true;
     }
 
-    // Whether a child is new cannot be predicted, so each is written to the queue and only the new ones are counted.
-    [[gnu::flatten]] bool expand_directly(std::size_t end) {
+    // Children only leave a bit behind. They are made again from their ranks, by collect().
+    [[gnu::flatten]] void expand_to_bits(std::size_t end) {
         const model& hooks = search_->model;
-        const rank_table::bits seen = ranks_.seen();
-        const std::size_t before = states_.size();
+        const rank_table::bits reached = ranks_.reached();
         const std::uint64_t generated = search_->rules.counts.generated;
         const int so_far = depth();
-        make_room(1024, uninterrupted);
-        state* tail = states_.end();
-        const state* limit = states_.begin() + states_.capacity();
         for (std::size_t id = next_; id < end; ++id) {
             const state parent = states_[id];
             search_->rules.children(parent, so_far, [&](state&& child, int, const auto&, auto) {
-                if (tail == limit) [[unlikely]] {
-                    limit = grow_from(tail);
-                    tail = states_.end();
-                }
-                std::construct_at(tail, child);
-                tail += seen.insert(hooks.checked_rank(child, seen.count));
+                reached.set(hooks.checked_rank(child, reached.count));
             });
         }
-        states_.extend_to(tail);
-        publish();
-        search_->rules.duplicates().hits += search_->rules.counts.generated - generated - (states_.size() - before);
+        search_->rules.duplicates().hits += search_->rules.counts.generated - generated;
         search_->budget.expanded += end - std::exchange(next_, end);
+    }
+
+    // Queues the new states in order of rank, so that their children's bits will lie close together too.
+    [[gnu::flatten]] bool collect() {
+        if constexpr (model::has_unrank) {
+            for (bool more = through_bits_; more;) {
+                const std::size_t before = states_.size();
+                make_room(rank_table::stretch, uninterrupted);
+                more = through_bits_ =
+                    ranks_.collect([&](std::size_t rank) { states_.push(search_->model.unrank(rank)); });
+                search_->rules.duplicates().hits -= states_.size() - before;
+                publish();
+                if (more && search_->budget.out_of_time()) return false;
+            }
+        }
         return true;
     }
 
-    [[gnu::noinline]] const state* grow_from(state* tail) {
-        states_.extend_to(tail);
-        publish();
-        make_room(1024, uninterrupted);
-        return states_.begin() + states_.capacity();
+    void take(state&& s, link from) {
+        const std::uint64_t place = place_of(s);
+        batch_.add(std::move(s), place, from);
     }
 
-    void take(state&& s, link from) {
-        std::uint64_t place = 0;
+    // Starts to fetch the part of the table where the state belongs.
+    std::uint64_t place_of(const state& s) {
         if constexpr (model::has_rank) {
-            if (by_rank_) ranks_.prefetch(place = search_->model.checked_rank(s, ranks_.seen().count));
+            if (by_rank_) return fetched(ranks_, search_->model.checked_rank(s, ranks_.seen().count));
         }
-        if (!by_rank_) index_.prefetch(place = search_->model.hash(s));
-        batch_.add(std::move(s), place, from);
+        if constexpr (small_keys) {
+            if (by_word_) return fetched(words_, word_set::scramble<typename model::stored_key>(search_->model.key(s)));
+        }
+        return fetched(index_, search_->model.hash(s));
+    }
+
+    static std::uint64_t fetched(const auto& table, std::uint64_t place) {
+        table.prefetch(place);
+        return place;
     }
 
     template <class Interrupted>
@@ -186,16 +221,15 @@ private:
         if (settings_.keep == keep::paths) links_.make_room(more);
         if (by_rank_ && ranks_.holds_depths() && depth() + 1 >= rank_table::deepest) renumber();
         const auto hash_of = [&](node_id id) { return std::optional(search_->model.hash(states_[id])); };
-        return by_rank_ || !merging_ || index_.make_room(states_.size(), more, hash_of, interrupted);
+        if (by_word_) return words_.make_room(size() + more, interrupted);
+        return !by_id() || index_.make_room(states_.size(), more, hash_of, interrupted);
     }
 
     bool store_batch() {
         if (!make_room(batch_.size(), [&] { return search_->budget.out_of_time(); })) return false;
-        if (index_.large()) {
-            for (const waiting& each : batch_) prefetch(states_.begin() + index_.likely_id(each.place));
-        }
         const std::size_t before = states_.size();
-        for (waiting& each : batch_) {
+        for (const std::uint32_t index : sift()) {
+            waiting& each = batch_[index];
             if (merging_ && !claim(each)) continue;
             states_.push(std::move(each.s));
             if (settings_.keep == keep::paths) links_.push(each.from);
@@ -205,6 +239,33 @@ private:
         return true;
     }
 
+    // The places in the batch of the children that may be new. Most are not, but which cannot be predicted, so
+    // this takes them out without a branch.
+    std::span<const std::uint32_t> sift() {
+        sifted_.fill_to(batch_.size());
+        std::uint32_t* const list = sifted_.begin();
+        const auto size = static_cast<std::uint32_t>(batch_.size());
+        const auto keep_unless = [&](auto known) {
+            std::size_t count = 0;
+            for (std::uint32_t i = 0; i < size; ++i) {
+                const bool skip = known(i);
+                list[count] = i;
+                count += !skip;
+            }
+            return std::span<const std::uint32_t>(list, count);
+        };
+        if (by_rank_)
+            return keep_unless([&, seen = ranks_.seen()](std::uint32_t i) { return seen.test(batch_[i].place); });
+        if (by_word_) return keep_unless([&](std::uint32_t i) { return words_.has_at_home(batch_[i].place); });
+        if (!index_.large() || states_.empty()) return keep_unless([](std::uint32_t /*unused*/) { return false; });
+        for (std::uint32_t i = 0; i < size; ++i) {
+            const node_id rival = index_.likely_id(batch_[i].place);
+            prefetch(states_.begin() + rival);
+            list[i] = rival;
+        }
+        return keep_unless([&](std::uint32_t i) { return search_->model.alike(states_[list[i]], batch_[i].s); });
+    }
+
     id_table::slot& slot_for(const state& s, std::uint64_t hash) {
         return index_.find(hash, [&](node_id id) { return search_->model.alike(states_[id], s); });
     }
@@ -212,6 +273,7 @@ private:
     // Enters a state that is about to be stored. False if it is known already.
     bool claim(const waiting& next) {
         if (model::has_rank && by_rank_) return ranks_.seen().insert(next.place);
+        if (small_keys && by_word_) return words_.insert(next.place);
         id_table::slot& slot = slot_for(next.s, next.place);
         if (slot != 0) return false;
         slot = index_.entry(next.place, id_count());
@@ -239,14 +301,18 @@ private:
     buffer<state> states_;
     buffer<link> links_;
     buffer<waiting> batch_;
+    buffer<std::uint32_t> sifted_;
     buffer<std::size_t> layer_ends_;  // of the layers that have been begun, counting dropped states
     id_table index_;
     rank_table ranks_;
+    word_set words_;
     std::size_t next_ = 0;
     std::size_t dropped_ = 0;
     std::size_t published_ = 0;
     bool merging_ = true;
     bool by_rank_ = false;
+    bool by_word_ = false;
+    bool through_bits_ = false;  // how this layer is expanded
 };
 
 }  // namespace ramify::detail

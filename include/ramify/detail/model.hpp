@@ -207,6 +207,12 @@ public:
         return index;
     }
 
+    [[nodiscard]] state unrank(std::size_t index) const {
+        state s = begin_at(hooks_.template call<unrank_hook>(problem().start_, index));
+        if (rank(s) != index) fail("unrank(r) must give a state whose rank() is r");
+        return s;
+    }
+
     // ---- Guidance ----
 
     [[nodiscard]] bool goal([[maybe_unused]] const state& s) const {

@@ -6,9 +6,12 @@
 #include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/id_table.hpp>
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace ramify::detail {
 
@@ -19,11 +22,17 @@ class rank_table {
 
 public:
     static constexpr int deepest = 255;
+    static constexpr std::size_t stretch = 1 << 13;  // ranks that collect() goes through in one call
 
     // A view, so that a loop can keep it in registers.
     struct bits {
         word* words;
         std::size_t count;
+
+        [[nodiscard]] bool test(std::size_t rank) const {
+            return (static_cast<std::uint64_t>(words[rank / 64]) >> rank % 64 & 1) != 0;
+        }
+        void set(std::size_t rank) const { static_cast<void>(insert(rank)); }
 
         // Whether the rank is new.
         [[nodiscard]] bool insert(std::size_t rank) const {
@@ -34,13 +43,15 @@ public:
         }
     };
 
-    explicit rank_table(meter& memory) : seen_(memory), depths_(memory), ids_(memory), memory_(&memory) {}
+    explicit rank_table(meter& memory)
+        : seen_(memory), reached_(memory), depths_(memory), ids_(memory), memory_(&memory) {}
 
     // False if there are too many ranks for arrays.
     bool start(std::size_t count, keep kept) {
         const std::size_t eighths = kept == keep::counts ? 1 : kept == keep::values ? 9 : 33;
         if (count / 8 > std::min<std::uint64_t>(most_bytes, memory_->limit / 2) / eighths) return false;
         count_ = count;
+        reached_.clear();
         seen_.assign_zeros(count / 64 + 1);
         depths_.assign_zeros(kept == keep::values ? count : 0);
         ids_.assign_zeros(kept == keep::paths ? count : 0);
@@ -48,8 +59,33 @@ public:
     }
 
     bits seen() { return {seen_.begin(), count_}; }
-    [[nodiscard]] bool fits_cache() const { return count_ <= std::size_t{1} << 25; }
+
     void prefetch(std::size_t rank) const { detail::prefetch(&seen_[rank / 64]); }
+
+    // ---- A pass: ranks are marked as reached, known or not, and then the new ones are collected ----
+
+    [[nodiscard]] bool worth_a_pass(std::size_t layer_size) const { return layer_size > count_ / 512; }
+
+    void begin_pass() {
+        if (reached_.empty()) reached_.assign_zeros(seen_.size());
+        collected_ = 0;
+    }
+    bits reached() { return {reached_.begin(), count_}; }
+
+    // Calls visit(rank) for the new ranks of the next stretch. False if that was the last.
+    template <class Visit>
+    bool collect(Visit visit) {
+        const std::size_t end = std::min(collected_ + stretch / 64, seen_.size());
+        for (std::size_t at = std::exchange(collected_, end); at < end; ++at) {
+            const auto known = static_cast<std::uint64_t>(seen_[at]);
+            std::uint64_t fresh = static_cast<std::uint64_t>(reached_[at]) & ~known;
+            seen_[at] = word{known | fresh};
+            for (; fresh != 0; fresh &= fresh - 1) visit(64 * at + static_cast<unsigned>(std::countr_zero(fresh)));
+        }
+        return end < seen_.size();
+    }
+
+    // ---- Depths and ids ----
 
     [[nodiscard]] bool holds_depths() const { return !depths_.empty(); }
     void hold_ids() {
@@ -75,9 +111,11 @@ private:
     static constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30;
 
     buffer<word> seen_;
+    buffer<word> reached_;
     buffer<byte> depths_;  // 1 + the depth, or 0
     buffer<node_id> ids_;  // 1 + the id, or 0
     std::size_t count_ = 0;
+    std::size_t collected_ = 0;  // words
     meter* memory_;
 };
 

@@ -87,6 +87,7 @@ struct traits {
     static constexpr bool has_stage = has<stage_hook>;
     static constexpr bool has_niche = has<niche_hook>;
     static constexpr bool has_rank = has<rank_hook>;
+    static constexpr bool has_unrank = has<unrank_hook>;
     static constexpr bool has_predecessors = has<predecessors_hook>;
     static constexpr bool has_preview = has<score_after_hook>;
 
@@ -109,7 +110,7 @@ private:
 public:
     static constexpr auto hook_names =
         names_of<successors_hook, predecessors_hook, moves_hook, apply_hook, undo_hook, key_hook, goal_hook, bound_hook,
-                 estimate_hook, score_hook, dominates_hook, stage_hook, niche_hook, rank_hook, ranks_hook,
+                 estimate_hook, score_hook, dominates_hook, stage_hook, niche_hook, rank_hook, ranks_hook, unrank_hook,
                  score_after_hook, key_after_hook, prunings_hook>();
 };
 
