@@ -72,7 +72,7 @@ private:
         for (; next != nullptr && worth(*next) && outdone(next->id); next = open_.top(stale(), soon)) {
             graph_.nodes[next->id].closed = 1;
         }
-        const auto* best = priority_is_bound_ ? next : by_bound_.top(stale(), [](node_id /*unused*/) {});
+        const auto* best = priority_is_bound_ ? next : by_bound_.top(stale());
         reach_ = {};
         if (best != nullptr) reach_.add(best->priority);
         if (next == nullptr || !worth(*next)) return false;

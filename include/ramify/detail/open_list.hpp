@@ -79,6 +79,11 @@ public:
         }
     }
 
+    template <class Stale>
+    const entry* top(Stale stale) {
+        return top(stale, [](node_id /*unused*/) {});
+    }
+
     void pop() { front_.pop(); }
 
 private:
