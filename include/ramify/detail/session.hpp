@@ -61,7 +61,12 @@ public:
         search().pause_on_solution = on_better || chosen.gap > 0;
         const phase before = std::exchange(phase_, phase::broken);  // stays so if a hook throws
         phase_ = before == phase::finished ? before : work(chosen, on_better);
-        write_result();
+        try {
+            write_result();  // which calls hooks too
+        } catch (...) {
+            phase_ = phase::broken;
+            throw;
+        }
         return result_;
     }
 
