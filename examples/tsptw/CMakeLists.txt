@@ -1,0 +1,1 @@
+ramify_example(tsptw main.cpp input.cpp network.cpp walk_bound.cpp)
