@@ -1,0 +1,1 @@
+ramify_example(tiles main.cpp input.cpp patterns.cpp)

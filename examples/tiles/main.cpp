@@ -1,0 +1,121 @@
+#include <ramify/ramify.hpp>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/solver.hpp"
+#include "tiles/input.hpp"
+#include "tiles/manhattan.hpp"
+#include "tiles/model.hpp"
+#include "tiles/patterns.hpp"
+
+namespace {
+
+using tiles::Puzzle;
+using tiles::Tiles;
+
+struct Request {
+    std::optional<std::string> tiles;
+    std::optional<std::string> file;
+    std::optional<std::string> goal;
+    std::string heuristic = "manhattan";
+};
+
+std::vector<Puzzle> puzzles_of(const Request& request) {
+    if (request.tiles.has_value() == request.file.has_value()) {
+        throw common::InputError("give either a board, such as 1 4 2 3 0 5 6 7 8, or --file FILE");
+    }
+    if (request.file || *request.tiles == "-")
+        return tiles::read_puzzles(common::read_text(request.file.value_or("-")));
+    const common::Line typed{"TILES", 0, *request.tiles};
+    return {{"1", typed.parse(tiles::parse_tiles), typed}};
+}
+
+Tiles goal_of(const Request& request, const Puzzle& puzzle) {
+    if (!request.goal) return tiles::ordered(puzzle.tiles.size());
+    Tiles goal = common::Line{"--goal", 0, *request.goal}.parse(tiles::parse_tiles);
+    if (goal.size() != puzzle.tiles.size()) {
+        puzzle.source.refuse("the board has " + common::to_text(puzzle.tiles.size()) + " cells, but the goal has " +
+                             common::to_text(goal.size()));
+    }
+    return goal;
+}
+
+/// Most people mean the goal of the toy, and half of all 15-puzzles can reach only that one.
+void hint_at_other_goal(const Puzzle& puzzle) {
+    Tiles toy = tiles::ordered(puzzle.tiles.size());
+    std::ranges::rotate(toy, toy.begin() + 1);
+    if (!tiles::solvable(puzzle.tiles, toy)) return;
+    std::cerr << "tiles: the goal has the blank first. For the blank last, which this board can reach, add --goal \"";
+    for (const unsigned tile : toy) std::cerr << tile << (tile == 0 ? "\"\n" : " ");
+}
+
+template <tiles::Guide Guide>
+void solve(const Puzzle& puzzle, const Tiles& goal, const Guide& guide, auto& solver) {
+    const auto problem = tiles::problem(puzzle.tiles, guide);
+    const auto result = solver.driver() == ramify::bidirectional.name
+                            ? ramify::bidirectional(problem.targets({tiles::board(goal, guide)}), solver.options())
+                            : solver.solve(problem);
+
+    std::vector<unsigned> slid;  // people name a move by its tile
+    for (std::size_t i = 1; i < result.path.size(); ++i) {
+        slid.push_back(tiles::nibble(result.path[i].key(), result.path[i - 1].blank));
+    }
+    common::Outcome outcome = common::outcome(puzzle.name, result, [](tiles::Direction) { return common::Json(); });
+    outcome.moves = common::Json::array(slid);
+    solver.report(outcome, [&](std::ostream& out) {
+        out << common::printable(puzzle.name) << ": " << common::count_of(*result.value, "move");
+        if (!slid.empty()) out << ", sliding";
+        for (const unsigned tile : slid) out << ' ' << tile;
+    });
+}
+
+template <tiles::Guide Guide>
+void solve_all(const Request& request, auto& solver) {
+    const std::vector<Puzzle> puzzles = puzzles_of(request);
+    for (const Puzzle& puzzle : puzzles) goal_of(request, puzzle);  // any refusal comes before the first answer
+
+    std::map<Tiles, Guide> guides;  // by goal, each built when it is first needed
+    bool may_hint = !request.goal;
+    for (const Puzzle& puzzle : puzzles) {
+        if (solver.interrupted()) break;
+        const Tiles goal = goal_of(request, puzzle);
+        if (tiles::solvable(puzzle.tiles, goal)) {
+            solve(puzzle, goal, guides.try_emplace(goal, goal).first->second, solver);
+            continue;
+        }
+        solver.report(
+            {.name = puzzle.name, .status = ramify::status::infeasible, .moves = common::Json::array(Tiles{})}, {});
+        if (std::exchange(may_hint, false)) hint_at_other_goal(puzzle);
+    }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    common::Program program("tiles", "Solves the 15-puzzle and the 8-puzzle in the fewest moves.");
+    Request request;
+    program.phrase("TILES", request.tiles, "A board, row by row, with 0 for the blank");
+    program.option("--file", "FILE", request.file, "One board a line, or a table with a column named tiles");
+    program.option("--goal", "TILES", request.goal, "The board to reach, if it is not 0 1 2 ...");
+    program.choice("--heuristic", request.heuristic, {"manhattan", "patterns"},
+                   "The bound; patterns take a moment to build, and then search far faster");
+    common::Solver solver(program, ramify::ida_star, ramify::astar, ramify::bidirectional, ramify::bfs,
+                          ramify::dijkstra, ramify::branch_and_bound, ramify::beam, ramify::anytime_beam);
+
+    return program.run(argc, argv, [&] {
+        // With never-undo, the shortest cycle has twelve moves: too rare to be worth looking for on the path.
+        if (solver.driver() == ramify::ida_star.name) solver.prefer_without("duplicates");
+        if (request.heuristic == "patterns") {
+            solve_all<tiles::Patterns>(request, solver);
+        } else {
+            solve_all<tiles::Manhattan>(request, solver);
+        }
+        return solver.exit_status();
+    });
+}

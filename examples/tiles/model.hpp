@@ -1,0 +1,79 @@
+// The sliding-tile puzzle. A `Guide`, either `Manhattan` or `Patterns`, bounds the moves that a board still needs.
+#pragma once
+
+#include <ramify/problem.hpp>
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <tuple>
+
+#include "tiles/board.hpp"
+
+namespace tiles {
+
+/// A board carries the guide's `Estimate` of it, which is brought up to date as a tile goes from one cell to another.
+template <class T>
+concept Guide = requires(const T& guide, const Tiles& tiles, typename T::Estimate estimate, unsigned n) {
+    { guide.side() } -> std::same_as<unsigned>;
+    { guide.estimate(tiles) } -> std::same_as<typename T::Estimate>;
+    { guide.after(estimate, n, n, n) } -> std::same_as<typename T::Estimate>;
+    { estimate.moves } -> std::convertible_to<int>;
+};
+
+template <Guide G>
+struct Board {
+    using move_type = Direction;
+
+    // A word as bytes, so that it needs no alignment: A* stores millions, and with `Manhattan` each takes 10 bytes.
+    using Packed = std::array<std::uint8_t, sizeof(Nibbles)>;
+
+    Packed tiles;  // by cell
+    std::uint8_t blank;
+    typename G::Estimate to_go;
+
+    void successors(const G& guide, auto&& emit) const {
+#pragma GCC unroll 4
+        for (const Direction direction : directions) {
+            if (can_go(blank, direction, guide.side()) && emit.wants(direction))
+                emit(slid(guide, direction), direction);
+        }
+    }
+
+    void predecessors(const G& guide, auto&& emit) const {
+        for (const Direction direction : directions) {
+            if (can_go(blank, direction, guide.side())) emit(slid(guide, direction), opposite(direction));
+        }
+    }
+
+    Nibbles key() const { return std::bit_cast<Nibbles>(tiles); }
+    bool goal() const { return to_go.moves == 0; }
+    int bound() const { return to_go.moves; }
+
+    static auto prunings() {
+        return std::tuple{
+            ramify::skip_move("never-undo", ramify::exact,
+                              [](Direction last, const Board&, Direction next) { return next == opposite(last); })};
+    }
+
+    Board slid(const G& guide, Direction direction) const {
+        const unsigned from = neighbour(blank, direction);
+        const unsigned tile = nibble(key(), from);
+        return {std::bit_cast<Packed>(key() ^ nibble_at(from, tile) ^ nibble_at(blank, tile)),
+                static_cast<std::uint8_t>(from), guide.after(to_go, tile, from, blank)};
+    }
+};
+
+template <Guide G>
+Board<G> board(const Tiles& tiles, const G& guide) {
+    const auto where = cells_of(tiles);
+    Nibbles packed = 0;
+    for (const unsigned tile : tiles) packed |= nibble_at(where[tile], tile);
+    return {std::bit_cast<typename Board<G>::Packed>(packed), static_cast<std::uint8_t>(where[0]),
+            guide.estimate(tiles)};
+}
+
+auto problem(const Tiles& tiles, const Guide auto& guide) { return ramify::problem(board(tiles, guide), guide); }
+
+}  // namespace tiles
