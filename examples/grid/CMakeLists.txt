@@ -1,0 +1,1 @@
+ramify_example(grid main.cpp input.cpp picture.cpp)
