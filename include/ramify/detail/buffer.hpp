@@ -156,7 +156,7 @@ private:
     [[gnu::noinline]] void grow(std::size_t needed) {
         if (needed > most) throw out_of_memory{};
         const bool remap = relocatable && mapped(bytes_);
-        const std::size_t wanted = remap ? capacity() + capacity() / 8 : std::max(2 * capacity(), 512 / sizeof(T));
+        const std::size_t wanted = remap ? capacity() + capacity() / 8 : std::max(2 * capacity(), 2048 / sizeof(T));
         const std::size_t reused = remap ? bytes_ : 0;
         std::size_t bytes = bytes_for(std::max(needed, wanted));
         if (remap && bytes - reused > memory_->room()) bytes = bytes_for(needed);
