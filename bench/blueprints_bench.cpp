@@ -53,6 +53,7 @@ void against_baseline(benchmark::State& state, const std::string& name, int minu
 // Jump, with its default rules written into successors.
 struct BuiltIn : Plan {
     void successors(const Blueprint& b, auto&& emit) const {
+#pragma GCC unroll 4
         for (const Robot robot : {geode, obsidian, clay, ore}) {
             const Build move = soonest(b, robot);
             if (move.minutes >= left || robot_cap.function(b, *this, move) || needless_robot.function(b, *this, move))

@@ -158,7 +158,8 @@ private:
         pace_.measure(limits);
         if (fit_width_) {
             const std::size_t affordable = search_->memory.limit / (16 * sizeof(node)) + 1;
-            layers_.size.width = std::min({pace_.width(limits, depth_limit_ - depth, kept), affordable, widest});
+            layers_.size.width =
+                std::min({pace_.width(limits, depth_limit_ - depth, kept, sizeof(node)), affordable, widest});
         }
         const std::size_t candidates = std::min(2 * layers_.size.most(), 16 * kept);
         limits.set_aside(pace_.margin(candidates, sizeof(node), layers_.trail.size(), depth));

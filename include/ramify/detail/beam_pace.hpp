@@ -27,15 +27,16 @@ public:
     [[nodiscard]] double margin(std::size_t pool_nodes, std::size_t node_bytes, std::size_t trail,
                                 std::size_t replayed) const {
         const double cutting = static_cast<double>(pool_nodes) * (40 + static_cast<double>(node_bytes) / 2) * 1e-9;
-        return cutting + static_cast<double>(trail) * 10e-9 + static_cast<double>(replayed) * per_node();
+        return cutting + static_cast<double>(trail) * 10e-9 + static_cast<double>(replayed) * per_step(node_bytes);
     }
 
     // The width at which the remaining layers fill the remaining time. It grows slowly, since early timings are rough.
-    [[nodiscard]] std::size_t width(const budget& limits, std::size_t layers_left, std::size_t last_layer) const {
+    [[nodiscard]] std::size_t width(const budget& limits, std::size_t layers_left, std::size_t last_layer,
+                                    std::size_t node_bytes) const {
         const double most = 4.0 * static_cast<double>(last_layer) + 8;
         if (nodes_ == 0) return static_cast<std::size_t>(most);
         const double share = (limits.deadline() * safety - last_time_) / (static_cast<double>(layers_left) + 1);
-        return static_cast<std::size_t>(std::clamp(share / per_node(), 1.0, most));
+        return static_cast<std::size_t>(std::clamp((share - per_step(node_bytes)) / per_node(), 1.0, most));
     }
 
 private:
@@ -43,6 +44,9 @@ private:
     static constexpr double safety = 0.97;
 
     [[nodiscard]] double per_node() const { return nodes_ > 0 ? seconds_ / nodes_ : 0; }
+
+    // To replay a move, and to put the state into fresh memory.
+    [[nodiscard]] double per_step(std::size_t bytes) const { return per_node() + static_cast<double>(bytes) * 4e-9; }
 
     double seconds_ = 0;  // recent layers count most
     double nodes_ = 0;

@@ -68,7 +68,7 @@ public:
     [[nodiscard]] double seconds() const { return std::chrono::duration<double>(clock::now() - began_).count(); }
     [[nodiscard]] double deadline() const {
         const double limit = limits_->time_limit.count();
-        return limit - std::min(aside_, limit / 2);
+        return limit - std::min(aside_, limit * 0.75);  // some is left, or a resumed search would stand still
     }
 
     bool report_due() {

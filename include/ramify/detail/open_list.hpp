@@ -93,6 +93,7 @@ private:
     static constexpr unsigned digits = 1 << digit_bits;
     static constexpr unsigned levels = (64 + digit_bits - 1) / digit_bits;
     static constexpr std::uint32_t block_size = 21;
+    static constexpr std::uint32_t few = 8;  // so many are sorted rather than spread
 
     struct block {
         node_id next;
@@ -180,7 +181,7 @@ private:
     template <class Stale>
     void open_bucket(unsigned level, Stale stale) {
         bucket& first = buckets_[level][static_cast<unsigned>(std::countr_zero(used_[level]))];
-        if (level > 0 && blocks_[first.newest].next != no_node) {
+        if (const block& newest = blocks_[first.newest]; level > 0 && (newest.next != no_node || newest.count > few)) {
             blocks_.make_room(level * digits + 1);
             used_[level] &= used_[level] - 1;
             base_ = first.least;
