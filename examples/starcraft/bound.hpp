@@ -35,7 +35,8 @@ public:
     }
 
     /// The same, less the part of the last second that is not needed: a finer guide for a beam.
-    std::optional<double> time_left() && {
+    /// Not inlined, or each driver's inner loop would get its own copies and take minutes to compile.
+    [[gnu::noinline]] std::optional<double> time_left() && {
         if (rules_.goal(base_)) return 0;
         std::optional<double> best;
         for (Lull lull = first_lull(); lull.first <= growth_.last_second(); lull = next(lull)) {
@@ -50,7 +51,7 @@ public:
     }
 
     /// No plan that meets the deadline has more hatcheries in its next orders.
-    int most_hatcheries() && {
+    [[gnu::noinline]] int most_hatcheries() && {
         int most = 0;
         for (Lull lull = first_lull(); most < base_.drones && lull.first <= growth_.last_second(); lull = next(lull)) {
             each_kind(lull, [&](const Kind& kind) {

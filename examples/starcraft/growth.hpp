@@ -9,6 +9,19 @@
 
 namespace starcraft {
 
+/// The least n from `low` to `high` that passes `test`, or `high + 1`. Once one passes, all greater ones must.
+constexpr int least(int low, int high, auto&& test) {
+    while (low <= high) {
+        const int middle = (low + high) / 2;
+        if (test(middle)) {
+            high = middle - 1;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
+
 /// The seconds at which a first, second, ... thing arrives, and for how long they have been there in all.
 template <std::size_t Capacity>
 class Arrivals {
@@ -26,9 +39,10 @@ public:
 
     /// How many of the first `most` have arrived by `second`.
     int count(int most, int second) const {
-        int n = std::min(most, size_);
-        while (n > 0 && second_of(n) > second) --n;
-        return n;
+        const int all = std::min(most, size_);
+        if (all <= 0) return 0;
+        if (second_of(all) <= second) return all;
+        return least(1, all, [&](int nth) { return second_of(nth) > second; }) - 1;
     }
 
     /// The seconds for which the first `most` have been there by `second`, added up.
@@ -121,13 +135,13 @@ private:
         const int others = int{!base_.pool} + int{!base_.chamber};
         // The fewest hatcheries that give the slots are the cheapest way: a building costs more than the overlord
         // that it may save by using up a drone. Past `units` hatcheries, slots are taken to be unlimited.
-        for (int built = 0; built <= hatcheries_.size(); ++built) {
-            if (built < rules_.units && units + overlords(built + others) > slots_so_far(built, now_)) continue;
-            const int used = built + int{!base_.pool && lost_ > 0};
-            return price::unit * hatched + price::overlord * overlords(used) + price::hatchery * built + owed_ <=
-                   gathered_;
-        }
-        return false;
+        const auto enough = [&](int built) {
+            return built == rules_.units || units + overlords(built + others) <= slots_so_far(built, now_);
+        };
+        const int built = enough(0) ? 0 : least(1, hatcheries_.size(), enough);
+        const int used = built + int{!base_.pool && lost_ > 0};
+        return built <= hatcheries_.size() &&
+               price::unit * hatched + price::overlord * overlords(used) + price::hatchery * built + owed_ <= gathered_;
     }
 
     /// By the second before a wave its zerglings must have been paid for. What a plan cannot have along with them was
