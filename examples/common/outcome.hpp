@@ -1,8 +1,10 @@
 // What a search found, without its types, and how that is put for people and as JSON.
 #pragma once
 
+#include <any>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <ramify/result.hpp>
 #include <string>
@@ -20,6 +22,7 @@ struct Outcome {
     Json moves{};
     ramify::stats stats{};
     Json::Members extra{};  ///< what the program adds to the JSON object
+    std::function<Json(const std::any&)> write_move{};  ///< for the moves of an audit's findings
 
     bool solved() const { return status == ramify::status::optimal || status == ramify::status::feasible; }
 };
@@ -33,7 +36,9 @@ Outcome outcome(const std::string& name, const ramify::result<State, Value, Move
             .value = result.value,
             .bound = result.bound,
             .moves = Json::array(result.moves, move_to_json),
-            .stats = result.stats};
+            .stats = result.stats,
+            .write_move = [write = std::decay_t<decltype(move_to_json)>(move_to_json)](const std::any& move) {
+ return Json(write(std::any_cast<const Move&>(move))); }};
 }
 
 Json to_json(const Outcome& outcome);

@@ -37,6 +37,7 @@ Runner::Runner(Command& command, std::vector<std::string> drivers)
     command.option("--with", "PRUNING", with_, "Switch a pruning on; may be repeated");
     command.option("--without", "PRUNING", without_, "Switch a pruning off; may be repeated");
     command.flag("--json", json_, "Print one JSON object a line");
+    inspector_.add_flags(command);
 }
 
 void Runner::prefer_without(const std::string& pruning) {
@@ -52,6 +53,7 @@ ramify::options Runner::options() const {
 }
 
 void Runner::report(const Outcome& outcome, const Describe& describe) {
+    if (inspecting()) return inspector_.report(outcome, json_);
     unanswered_ = unanswered_ || outcome.status == ramify::status::unknown;
     clear_progress();
     std::cout << (json_ ? to_json(outcome).text() : for_people(outcome, describe)) << '\n' << std::flush;

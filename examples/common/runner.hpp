@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "common/inspector.hpp"
 #include "common/monitor.hpp"
 #include "common/outcome.hpp"
 #include "common/program.hpp"
@@ -51,8 +52,17 @@ public:
         report(outcome(name, result, move_to_json), describe);
     }
 
-    /// For all the outcomes reported.
-    int exit_status() const { return unanswered_ ? exit_unanswered : exit_answered; }
+    /// Whether --audit or --ablate was given. If so, `inspect` takes the place of a search, and `report` prints that.
+    bool inspecting() const { return inspector_.wanted(); }
+
+    /// `search(problem, options)` runs a driver.
+    void inspect(const auto& problem, const auto& search) const { inspector_.inspect(problem, search, options()); }
+
+    /// For all the outcomes reported. Call it once, at the end: it also prints what --ablate measured.
+    int exit_status() const {
+        if (inspecting()) return inspector_.finish(json_);
+        return unanswered_ ? exit_unanswered : exit_answered;
+    }
 
 protected:
     std::size_t driver_index() const;
@@ -70,6 +80,7 @@ private:
     bool json_ = false;
 
     bool unanswered_ = false;
+    mutable Inspector inspector_;
 };
 
 }  // namespace common

@@ -23,16 +23,12 @@ public:
     explicit Solver(Command& command, Drivers... /*drivers*/) : Runner(command, {std::string(Drivers::name)...}) {}
 
     /// Searches under the user's limits. `on_better`, if given, is called with each better solution.
+    /// Under --audit or --ablate it does that instead, and the result is empty.
     template <class Problem>
     ramify::result_for<Problem> solve(const Problem& problem, const auto&... on_better) const {
-        const auto search = [&]<class Chosen>(Chosen driver) {
-            if constexpr (std::string_view(Chosen::name).ends_with("beam")) {
-                return driver(problem, {.width = width()}, options(), on_better...);
-            } else {
-                return driver(problem, options(), on_better...);
-            }
-        };
-        return dispatch<ramify::result_for<Problem>, Problem>(search);
+        if (!inspecting()) return run(problem, options(), on_better...);
+        inspect(problem, [&](const Problem& same, const ramify::options& limits) { return run(same, limits); });
+        return {};
     }
 
     /// Returns `use(driver)`. Given a `Problem`, a driver that cannot serve it is refused, and not compiled.
@@ -43,6 +39,18 @@ public:
     }
 
 private:
+    template <class Problem>
+    ramify::result_for<Problem> run(const Problem& problem, const ramify::options& limits, const auto&... on_better) const {
+        const auto search = [&]<class Chosen>(Chosen driver) {
+            if constexpr (std::string_view(Chosen::name).ends_with("beam")) {
+                return driver(problem, {.width = width()}, limits, on_better...);
+            } else {
+                return driver(problem, limits, on_better...);
+            }
+        };
+        return dispatch<ramify::result_for<Problem>, Problem>(search);
+    }
+
     template <class Result, class Problem, class Use>
     Result dispatch(const Use& use) const {
         constexpr std::array calls{&call<Result, Problem, Drivers, Use>...};

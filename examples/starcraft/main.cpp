@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <ostream>
@@ -31,6 +32,13 @@ void print_greedy(std::ostream& out, const Rules& rules, Change change) {
     }
 }
 
+/// A deadline just after a known plan keeps the subtrees small, and leaves plans in them that a rule could lose.
+template <class Model>
+auto problem_to_inspect(Settings settings, const ramify::options& options) {
+    if (const auto known = scout<Model>(settings, options)) settings.deadline = std::min(*known.value + 1, settings.deadline);
+    return problem_to_beat<Model>(settings, {});
+}
+
 template <class Model>
 void run(auto& solver, const std::string& name, const Settings& settings) {
     const auto options = with_default_limits(solver.options());
@@ -43,6 +51,10 @@ void run(auto& solver, const std::string& name, const Settings& settings) {
             }
         });
     };
+    if (solver.inspecting()) {
+        solver.inspect(problem_to_inspect<Model>(settings, options), search);
+        return solver.report(name, Plan<Model>{}, to_json, {});
+    }
     Plan<Model> plan = solver.driver() == "beam" ? search(problem_to_beat<Model>(settings, {}), options)
                                                  : solve<Model>(search, settings, options);
     std::erase_if(plan.moves, [](const Step& step) { return step.orders.empty(); });

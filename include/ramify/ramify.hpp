@@ -2,6 +2,9 @@
 #pragma once
 
 #include <ramify/error.hpp>
+#include <ramify/inspect/ablate.hpp>
+#include <ramify/inspect/audit.hpp>
+#include <ramify/inspect/draw.hpp>
 #include <ramify/options.hpp>
 #include <ramify/problem.hpp>
 #include <ramify/pruning.hpp>

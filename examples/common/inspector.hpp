@@ -1,0 +1,78 @@
+// --audit and --ablate: what an example does with a problem instead of solving it.
+#pragma once
+
+#include <any>
+#include <ramify/inspect/ablate.hpp>
+#include <ramify/inspect/audit.hpp>
+#include <string>
+#include <vector>
+
+#include "common/monitor.hpp"
+#include "common/outcome.hpp"
+#include "common/program.hpp"
+
+namespace common {
+
+/// A problem is inspected where it would be solved, and printed where it would be reported: only then are its name
+/// and the way to write its moves known.
+class Inspector {
+public:
+    void add_flags(Command& command);
+
+    bool wanted() const { return audit_ || ablate_; }
+
+    /// `search(problem, options)` runs the chosen driver.
+    template <class Problem>
+    void inspect(const Problem& problem, const auto& search, const ramify::options& options) {
+        begin();
+        if (ablate_) {
+            if (!interrupted()) measured_ += ramify::ablate(search, problem, ablate_settings(), options);
+            return;
+        }
+        const auto report = ramify::audit(problem, audit_settings_, options);
+        checked_ = report.checked;
+        for (const auto& found : report.findings) {
+            findings_.push_back({found.rule, found.with, found.what, found.claimed, found.actual, erased(found.moves),
+                                 erased(found.onward.moves), erased(found.rival.moves), !found.rival.path.empty()});
+        }
+    }
+
+    /// Prints the audit of the problem that was inspected last.
+    void report(const Outcome& outcome, bool json);
+
+    /// Prints the ablation of all the problems, and returns the exit status.
+    int finish(bool json) const;
+
+private:
+    using Moves = std::vector<std::any>;
+
+    struct Finding {
+        std::string rule;
+        std::vector<std::string> with;
+        std::string what;
+        Json claimed, actual;
+        Moves moves, onward, rival;
+        bool has_rival;
+    };
+
+    static Moves erased(const auto& moves) { return Moves(moves.begin(), moves.end()); }
+
+    void begin();
+    ramify::ablate_settings ablate_settings() const;
+    Json audit_json(const Outcome& outcome) const;
+    std::string audit_text(const Outcome& outcome) const;
+
+    bool audit_ = false;
+    bool ablate_ = false;
+    ramify::audit_settings audit_settings_;
+    std::string subsets_ = "left-out";
+    std::string format_ = "table";
+
+    bool unreported_ = false;
+    std::vector<Finding> findings_;
+    ramify::audit_coverage checked_;
+    bool any_finding_ = false;
+    ramify::ablation measured_;
+};
+
+}  // namespace common

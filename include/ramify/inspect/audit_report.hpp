@@ -1,0 +1,93 @@
+// What an audit found, and how it reads.
+#pragma once
+
+#include <ramify/inspect/detail/text.hpp>
+#include <ramify/result.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+// A counterexample. `path` and `moves` lead from a start to the state where a claim fails.
+template <class State, class Value = int, class Move = no_move>
+struct finding : line<State, Move> {
+    std::string rule{};               // the pruning or the hook at fault
+    std::vector<std::string> with{};  // other prunings, if it is wrong here only together with them
+    std::string what{};               // such as "leaves 7 here; 8 is possible"
+    std::optional<Value> claimed{};   // of a whole path, from the start; empty for no finish, and for a hook
+    std::optional<Value> actual{};
+    line<State, Move> onward{};  // from that state: the finish worth `actual`, or the moves that show a hook's fault
+    line<State, Move> rival{};   // from a start: the state that it was confused with, if any
+};
+
+// How much an audit checked.
+struct audit_coverage {
+    std::uint64_t states = 0;  // in all subtrees
+    std::uint64_t subtrees = 0;
+    std::uint64_t whole_subtrees = 0;  // those followed to their ends
+    bool solved = false;               // the whole problem was solved, and compared with searches without each pruning
+    bool exhaustive = false;           // every claim was checked at every reachable state
+    ramify::stopped stopped = ramify::stopped::finished;
+};
+
+namespace detail {
+
+inline std::string coverage_text(const audit_coverage& checked) {
+    if (checked.exhaustive) return joined({"proved: no finding in all ", counted(checked.states, "reachable state")});
+    return joined({"no finding in ", counted(checked.states, "state"), " of ", counted(checked.subtrees, "subtree"), " (",
+                   with_commas(checked.whole_subtrees), " searched to the end)",
+                   checked.solved ? ", nor in solving the whole problem" : "", "; not exhaustive",
+                   checked.stopped == stopped::finished ? "" : ", and stopped early"});
+}
+
+// The moves or, for a model without any, the states.
+template <class State, class Move>
+std::string line_text(const line<State, Move>& way) {
+    std::string text;
+    for (const auto& move : way.moves) text += ' ' + value_text(move);
+    if (text.empty() && way.path.size() > 1) {
+        for (const auto& state : way.path) text += (text.empty() ? " " : " -> ") + value_text(state);
+    }
+    return escaped(text);
+}
+
+template <class State, class Value, class Move>
+std::string finding_text(const finding<State, Value, Move>& found) {
+    std::string text = found.rule;
+    for (const std::string& other : found.with) text += ", together with " + other;
+    text = escaped(joined({text, found.with.empty() ? " " : ", ", found.what}));
+    const auto from_start = [](const std::string& way) { return way.empty() ? " the start" : way; };
+    text += "\n  here:  " + from_start(line_text(found));
+    if (const std::string onward = line_text(found.onward); !onward.empty()) text += "\n  then:  " + onward;
+    if (!found.rival.path.empty()) text += "\n  rival: " + from_start(line_text(found.rival));
+    return text;
+}
+
+}  // namespace detail
+
+// Converts to true if nothing was found, so that it can be the condition of a test.
+template <class State, class Value = int, class Move = no_move>
+struct audit_report {
+    std::vector<finding<State, Value, Move>> findings{};
+    audit_coverage checked{};
+
+    explicit operator bool() const { return findings.empty(); }
+
+    // The findings in words: empty if there are none.
+    [[nodiscard]] std::string complaints() const {
+        std::string text;
+        for (const auto& each : findings) text += (text.empty() ? "" : "\n") + detail::finding_text(each);
+        return text;
+    }
+
+    friend std::ostream& operator<<(std::ostream& out, const audit_report& report) {
+        return out << (report ? detail::coverage_text(report.checked) : report.complaints());
+    }
+};
+
+}  // namespace ramify
