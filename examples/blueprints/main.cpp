@@ -77,7 +77,8 @@ int main(int argc, char** argv) {
         all.resize(std::min(all.size(), arguments.first.value_or(all.size())));
         const Score score = arguments.model == "jump" ? solve_all<Jump>(solver, all, arguments)
                                                       : solve_all<Minute>(solver, all, arguments);
-        if (!solver.json() && !solver.inspecting()) std::cout << (arguments.first ? score.product() : score.quality()) << '\n';
+        if (!solver.json() && !solver.inspecting())
+            std::cout << (arguments.first ? score.product() : score.quality()) << '\n';
         return solver.exit_status();
     });
 }

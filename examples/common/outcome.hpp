@@ -21,7 +21,7 @@ struct Outcome {
     Json bound{};
     Json moves{};
     ramify::stats stats{};
-    Json::Members extra{};  ///< what the program adds to the JSON object
+    Json::Members extra{};                              ///< what the program adds to the JSON object
     std::function<Json(const std::any&)> write_move{};  ///< for the moves of an audit's findings
 
     bool solved() const { return status == ramify::status::optimal || status == ramify::status::feasible; }
@@ -38,7 +38,8 @@ Outcome outcome(const std::string& name, const ramify::result<State, Value, Move
             .moves = Json::array(result.moves, move_to_json),
             .stats = result.stats,
             .write_move = [write = std::decay_t<decltype(move_to_json)>(move_to_json)](const std::any& move) {
- return Json(write(std::any_cast<const Move&>(move))); }};
+                return Json(write(std::any_cast<const Move&>(move)));
+            }};
 }
 
 Json to_json(const Outcome& outcome);

@@ -40,7 +40,8 @@ public:
 
 private:
     template <class Problem>
-    ramify::result_for<Problem> run(const Problem& problem, const ramify::options& limits, const auto&... on_better) const {
+    ramify::result_for<Problem> run(const Problem& problem, const ramify::options& limits,
+                                    const auto&... on_better) const {
         const auto search = [&]<class Chosen>(Chosen driver) {
             if constexpr (std::string_view(Chosen::name).ends_with("beam")) {
                 return driver(problem, {.width = width()}, limits, on_better...);

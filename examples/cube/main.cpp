@@ -84,7 +84,22 @@ void print_census(const Census& census) {
               << common::effort(census.stats.expanded, census.stats.seconds) << ")\n";
 }
 
-int count(const Arguments& given, const common::Runner& runner) {
+int inspect_census(const Arguments& given, common::Runner& runner) {
+    const Metric metric = given.chosen_metric();
+    const auto census = [&](const auto& /*problem*/, const ramify::options& options) {
+        return (given.table == "rank" ? census_by_rank : census_by_hash)(metric, options);
+    };
+    if (given.table == "rank") {
+        runner.inspect(ramify::problem(Ranked{}, Tables{metric}), census);
+    } else {
+        runner.inspect(ramify::problem(Packed(identity), metric), census);
+    }
+    runner.report({.name = "census"}, {});
+    return runner.exit_status();
+}
+
+int count(const Arguments& given, common::Runner& runner) {
+    if (runner.inspecting()) return inspect_census(given, runner);
     const Census census =
         (given.table == "rank" ? census_by_rank : census_by_hash)(given.chosen_metric(), runner.options());
     common::clear_progress();
@@ -120,7 +135,7 @@ int main(int argc, char** argv) {
     }
     common::Solver solver(solve, ramify::bidirectional, ramify::bfs, ramify::dijkstra, ramify::astar, ramify::ida_star,
                           ramify::branch_and_bound, ramify::beam, ramify::anytime_beam);
-    const common::Runner counter(census, {"explore"});
+    common::Runner counter(census, {"explore"});
 
     return program.run(argc, argv, [&] {
         if (solve.chosen()) return cube::solve(given, solver);

@@ -90,7 +90,7 @@ void answer(const Request& request, auto& solver) {
 
     // One search serves every query, so that its arrays are neither allocated nor cleared again.
     auto search = ramify::search(ramify::astar, grid::problem(map, queries.front()));
-    const bool reuse = solver.driver() == ramify::astar.name && !request.picture;
+    const bool reuse = solver.driver() == ramify::astar.name && !request.picture && !solver.inspecting();
 
     const std::size_t last = request.query.value_or(queries.size());
     for (std::size_t number = request.query.value_or(1); number <= last && !solver.interrupted(); ++number) {

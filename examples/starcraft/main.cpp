@@ -35,7 +35,8 @@ void print_greedy(std::ostream& out, const Rules& rules, Change change) {
 /// A deadline just after a known plan keeps the subtrees small, and leaves plans in them that a rule could lose.
 template <class Model>
 auto problem_to_inspect(Settings settings, const ramify::options& options) {
-    if (const auto known = scout<Model>(settings, options)) settings.deadline = std::min(*known.value + 1, settings.deadline);
+    if (const auto known = scout<Model>(settings, options))
+        settings.deadline = std::min(*known.value + 1, settings.deadline);
     return problem_to_beat<Model>(settings, {});
 }
 

@@ -1,6 +1,7 @@
 #include <ramify/ramify.hpp>
 
 #include <algorithm>
+#include <array>
 #include <iostream>
 #include <map>
 #include <optional>
@@ -66,7 +67,10 @@ void solve(const Puzzle& puzzle, const Tiles& goal, const Guide& guide, auto& so
     for (std::size_t i = 1; i < result.path.size(); ++i) {
         slid.push_back(tiles::nibble(result.path[i].key(), result.path[i - 1].blank));
     }
-    common::Outcome outcome = common::outcome(puzzle.name, result, [](tiles::Direction) { return common::Json(); });
+    const auto blank_goes = [](tiles::Direction way) {  // as an audit names a move
+        return std::array{"up", "left", "right", "down"}[static_cast<std::size_t>(way)];
+    };
+    common::Outcome outcome = common::outcome(puzzle.name, result, blank_goes);
     outcome.moves = common::Json::array(slid);
     solver.report(outcome, [&](std::ostream& out) {
         out << common::printable(puzzle.name) << ": " << common::count_of(*result.value, "move");

@@ -30,8 +30,9 @@ enum class subsets {
 
 struct ablate_settings {
     ramify::subsets subsets = ramify::subsets::each_left_out;
-    std::vector<std::vector<std::string>> list{};  // if given, these subsets instead: each names the prunings that are on
-    std::vector<std::string> among{};              // if given, only these are switched, and the rest stay as they are
+    std::vector<std::vector<std::string>>
+        list{};                        // if given, these subsets instead: each names the prunings that are on
+    std::vector<std::string> among{};  // if given, only these are switched, and the rest stay as they are
 };
 
 namespace detail {
@@ -50,7 +51,13 @@ public:
     }
 
     static ablation::row row_of(const stats& counted, stopped why, bool changed) {
-        return {"", counted.prunings, counted.expanded, counted.generated, counted.seconds, counted.peak_bytes, changed,
+        return {"",
+                counted.prunings,
+                counted.expanded,
+                counted.generated,
+                counted.seconds,
+                counted.peak_bytes,
+                changed,
                 why != stopped::finished && why != stopped::gap};
     }
 
@@ -111,7 +118,8 @@ private:
     }
 
     void add_all() {
-        if (varied_.size() > most_for_all_subsets) fail("all subsets of over 12 prunings are too many: name some in `among`");
+        if (varied_.size() > most_for_all_subsets)
+            fail("all subsets of over 12 prunings are too many: name some in `among`");
         for (std::size_t bits = 0; bits < std::size_t{1} << varied_.size(); ++bits) {
             names on;
             for (std::size_t i = 0; i < varied_.size(); ++i) {

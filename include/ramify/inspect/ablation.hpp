@@ -70,12 +70,14 @@ struct ablation {
     [[nodiscard]] std::string svg(std::string_view title = "What each pruning saves") const {
         std::vector<detail::bar> bars;
         for (const row& each : rows) {
-            std::string note = detail::joined({detail::with_commas(each.expanded), " in ", detail::time_text(each.seconds)});
+            std::string note =
+                detail::joined({detail::with_commas(each.expanded), " in ", detail::time_text(each.seconds)});
             if (each.changed > 0) note.append(", answer changed").append(share(each.changed));
             if (each.limited > 0) note.append(", hit the limit").append(share(each.limited));
             bars.push_back({each.label, static_cast<double>(each.expanded), note, each.changed > 0, each.limited > 0});
         }
-        const std::string axis = detail::joined({"states expanded on ", detail::counted(problems, "problem"), " (log scale)"});
+        const std::string axis =
+            detail::joined({"states expanded on ", detail::counted(problems, "problem"), " (log scale)"});
         return detail::chart(title, axis, bars).svg();
     }
 
@@ -132,12 +134,14 @@ private:
         std::string hits;
         for (const stats::pruning& rule : each.prunings) {
             if (!rule.on) continue;
-            hits += detail::joined({hits.empty() ? "" : ",", detail::json_string(rule.name), ":", std::to_string(rule.hits)});
+            hits += detail::joined(
+                {hits.empty() ? "" : ",", detail::json_string(rule.name), ":", std::to_string(rule.hits)});
         }
         const std::vector<std::string> figures = exact_figures(each);
         return detail::joined({"{\"label\":", detail::json_string(each.label), ",\"expanded\":", figures[1],
-                               ",\"generated\":", figures[2], ",\"seconds\":", figures[3], ",\"peak_bytes\":", figures[4],
-                               ",\"changed\":", figures[5], ",\"limited\":", figures[6], ",\"hits\":{", hits, "}}"});
+                               ",\"generated\":", figures[2], ",\"seconds\":", figures[3],
+                               ",\"peak_bytes\":", figures[4], ",\"changed\":", figures[5], ",\"limited\":", figures[6],
+                               ",\"hits\":{", hits, "}}"});
     }
 };
 

@@ -15,7 +15,7 @@
 namespace ramify {
 
 struct audit_settings {
-    std::uint64_t work = 6'000'000;  // about how many edges to look at; the default takes a second or a few
+    std::uint64_t work = 12'000'000;  // about how many edges to look at; the default takes a second or a few
     std::uint64_t seed = 1;
 };
 

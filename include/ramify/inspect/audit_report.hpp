@@ -39,8 +39,8 @@ namespace detail {
 
 inline std::string coverage_text(const audit_coverage& checked) {
     if (checked.exhaustive) return joined({"proved: no finding in all ", counted(checked.states, "reachable state")});
-    return joined({"no finding in ", counted(checked.states, "state"), " of ", counted(checked.subtrees, "subtree"), " (",
-                   with_commas(checked.whole_subtrees), " searched to the end)",
+    return joined({"no finding in ", counted(checked.states, "state"), " of ", counted(checked.subtrees, "subtree"),
+                   " (", with_commas(checked.whole_subtrees), " searched to the end)",
                    checked.solved ? ", nor in solving the whole problem" : "", "; not exhaustive",
                    checked.stopped == stopped::finished ? "" : ", and stopped early"});
 }

@@ -32,9 +32,10 @@ struct drawn_node {
 };
 
 inline std::string dot_text(const std::vector<drawn_node>& nodes, std::string_view caption) {
-    std::string out = joined({"digraph search {\n  graph [rankdir=LR, nodesep=0.15, fontname=Helvetica, label=",
-                              dot_string(caption), "];\n  node [shape=box, style=rounded, fontname=Helvetica, ",
-                              "fontsize=11];\n  edge [fontname=Helvetica, fontsize=10];\n"});
+    std::string out =
+        joined({"digraph search {\n  graph [rankdir=LR, nodesep=0.15, fontname=Helvetica, label=", dot_string(caption),
+                "];\n  node [shape=box, style=rounded, fontname=Helvetica, ",
+                "fontsize=11];\n  edge [fontname=Helvetica, fontsize=10];\n"});
     constexpr std::string_view solution = R"(, color="#2e7d32", penwidth=2.5)";
     constexpr std::string_view cut = R"(, style=dashed, color="#c62828", fontcolor="#c62828")";
     for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -42,12 +43,14 @@ inline std::string dot_text(const std::vector<drawn_node>& nodes, std::string_vi
         const std::string id = std::to_string(i);
         const bool is_cut = !node.cut_by.empty();
         const std::string_view style = node.on_solution ? solution : is_cut ? cut : "";
-        const std::string label = joined({node.state, "\n", is_cut ? "cut by " : "", is_cut ? node.cut_by : node.value});
+        const std::string label =
+            joined({node.state, "\n", is_cut ? "cut by " : "", is_cut ? node.cut_by : node.value});
         out += joined({"  ", id, " [label=", dot_string(label), style, node.goal ? ", peripheries=2" : "",
                        node.on_solution ? R"(, style="rounded,filled", fillcolor="#e3f3e3")" : "",
                        style.empty() && !node.expanded && !node.goal ? R"(, style="rounded,dotted")" : "", "];\n"});
         if (node.parent == absent) continue;
-        out += joined({"  ", std::to_string(node.parent), " -> ", id, " [label=", dot_string(node.move), style, "];\n"});
+        out +=
+            joined({"  ", std::to_string(node.parent), " -> ", id, " [label=", dot_string(node.move), style, "];\n"});
     }
     return out + "}\n";
 }
@@ -59,7 +62,8 @@ std::string drawing(Problem problem, const Label& label, options chosen) {
     specimen<Problem> model(std::move(problem));
     lab<value> shared(model, chosen, 0);
     const std::vector<route> starts = shared.starts();
-    const trial<value> search(shared, shared.ends_of(starts), {.rules = shared.chosen, .allowance = absent, .drawn = true});
+    const trial<value> search(shared, shared.ends_of(starts),
+                              {.rules = shared.chosen, .allowance = absent, .drawn = true});
 
     std::vector<drawn_node> nodes;
     for (const auto& node : search.nodes) {

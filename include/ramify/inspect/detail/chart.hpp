@@ -40,11 +40,11 @@ public:
 
     [[nodiscard]] std::string svg() const {
         const int height = bottom() + 56;
-        std::string out = joined({R"(<svg xmlns="http://www.w3.org/2000/svg" role="img")", with("width", width_),
-                                  with("height", height), R"( viewBox="0 0 )", std::to_string(width_), " ",
-                                  std::to_string(height), R"(" font-family="sans-serif" font-size="12">)", "\n<title>",
-                                  xml(title_), "</title>\n", stripes("limited", amber), stripes("both", red),
-                                  box(0, 0, width_, height, "#fff")});
+        std::string out =
+            joined({R"(<svg xmlns="http://www.w3.org/2000/svg" role="img")", with("width", width_),
+                    with("height", height), R"( viewBox="0 0 )", std::to_string(width_), " ", std::to_string(height),
+                    R"(" font-family="sans-serif" font-size="12">)", "\n<title>", xml(title_), "</title>\n",
+                    stripes("limited", amber), stripes("both", red), box(0, 0, width_, height, "#fff")});
         out += text(margin, 28, title_, R"( font-size="16" font-weight="bold")");
         out += legend() + scale();
         for (std::size_t i = 0; i < bars_.size(); ++i) out += row(bars_[i], top + static_cast<int>(i) * row_height);
@@ -104,8 +104,9 @@ private:
         for (int decade = first_decade_; decade <= last_decade_; ++decade) {
             const int x = x_of(std::pow(10.0, decade));
             const auto thousands = static_cast<std::size_t>(decade / 3);
-            const std::string tick = joined({std::string_view("100", static_cast<std::size_t>(1 + decade % 3)),
-                                             thousands == 0 ? "" : std::string_view("kMGTPE").substr(thousands - 1, 1)});
+            const std::string tick =
+                joined({std::string_view("100", static_cast<std::size_t>(1 + decade % 3)),
+                        thousands == 0 ? "" : std::string_view("kMGTPE").substr(thousands - 1, 1)});
             out += box(x, top - 4, 1, bottom() - top + 8, "#e4e4e4") + text(x, bottom() + 20, tick, centred);
         }
         if (!bars_.empty()) out += box(x_of(bars_.front().size), top - 4, 1, bottom() - top + 8, "#888");

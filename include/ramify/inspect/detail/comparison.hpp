@@ -37,7 +37,8 @@ public:
         const trial<V> search(lab_, lab_.ends_of(roots), how);
         answer got{.complete = search.complete, .rules = how.rules, .work = lab_.work - before};
         for (std::size_t i = 0; landmarks != nullptr && i < std::min(search.nodes.size(), most_landmarks); ++i) {
-            const std::size_t late = std::max(lab_.random_below(search.nodes.size()), lab_.random_below(search.nodes.size()));
+            const std::size_t late =
+                std::max(lab_.random_below(search.nodes.size()), lab_.random_below(search.nodes.size()));
             landmarks->push_back(search.route_to(static_cast<std::uint32_t>(late), roots));
         }
         if (search.best == absent) return got;
@@ -50,11 +51,13 @@ public:
     // Looks for something better than `held` with fewer prunings, and returns whether that led to a finding.
     bool challenge(const routes& roots, const answer& held, std::uint64_t allowance) {
         const rule_set guesses = held.rules & lab_.heuristic;
-        if (guesses != 0 && refutes(roots, held, solve(roots, {held.rules & ~guesses, allowance, held.value}))) return true;
+        if (guesses != 0 && refutes(roots, held, solve(roots, {held.rules & ~guesses, allowance, held.value})))
+            return true;
         std::vector<rule_set> spared = book_.suspects(held.rules & ~guesses);
         if (lab_.facts.has_bound) spared.push_back(lab_.facts.bound());
         if (std::popcount(held.rules & lab_.facts.own_rules()) > 1) spared.push_back(lab_.facts.own_rules());
-        const std::uint64_t share = std::min(allowance / std::max<std::size_t>(spared.size(), 1), 30 * held.work + 20'000);
+        const std::uint64_t share =
+            std::min(allowance / std::max<std::size_t>(spared.size(), 1), 30 * held.work + 20'000);
         return std::any_of(spared.begin(), spared.end(), [&](rule_set off) {
             return refutes(roots, held, solve(roots, {held.rules & ~guesses & ~off, share, held.value}));
         });

@@ -8,6 +8,7 @@
 #include <ramify/inspect/detail/subject.hpp>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -23,11 +24,15 @@ class hook_checks {
     using edge = typename list::edge;
 
 public:
-    hook_checks(const Model& model, std::uint64_t luck, std::uint64_t& work) : model_(model), luck_(luck), work_(work) {}
+    hook_checks(const Model& model, std::uint64_t luck, std::uint64_t& work)
+        : model_(model), luck_(luck), work_(work) {}
 
     std::optional<flaw> at([[maybe_unused]] const state& s, [[maybe_unused]] const value& g) {
         if constexpr (Model::has_stage || Model::has_preview || Model::has_predecessors) {
             if (auto found = check_edges(s, g)) return found;
+        }
+        if constexpr (Model::has_unrank) {
+            if (!unranks(s)) return flaw{"unrank", "does not give this state back from its rank"};
         }
         if constexpr (Model::template has<undo_hook>) {
             if (auto found = check_undo(s, g)) return found;
@@ -70,7 +75,8 @@ private:
             }
         }
         if constexpr (Model::has_predecessors) {
-            if (!out.read_so_far && invents_an_edge(s)) return flaw{"predecessors", "gives an edge that successors lacks"};
+            if (!out.read_so_far && invents_an_edge(s))
+                return flaw{"predecessors", "gives an edge that successors lacks"};
         }
         return std::nullopt;
     }
@@ -89,6 +95,13 @@ private:
                 return flaw{"predecessors", "lacks an edge that successors gives"};
         }
         return std::nullopt;
+    }
+
+    // A rank that is out of range is a finding of its own.
+    bool unranks(const state& s) const {
+        const std::size_t rank = model_.rank(s);
+        return rank >= model_.ranks() ||
+               model_.alike(s, Model::begin_at(model_.caller().template call<unrank_hook>(Model::view(s), rank)));
     }
 
     // ---- Predecessors ----

@@ -170,7 +170,7 @@ private:
     static constexpr state_id first_child = state_id{1} << 31;
     static constexpr bool remembers = !std::same_as<state, user_state>;
     static constexpr bool may_store_key = std::integral<key_type> && field_count<user_state>() > 1 &&
-                                          std::equality_comparable<user_state> && Hashable<user_state>;
+                                          std::equality_comparable<user_state>&& Hashable<user_state>;
 
     static constexpr rule_set rules_of([[maybe_unused]] rule_kind kind) {
         return [&]<std::size_t... I>(std::index_sequence<I...>) {

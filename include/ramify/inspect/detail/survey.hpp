@@ -114,7 +114,8 @@ private:
             const auto complain = [&](std::string_view why, std::uint32_t rival) {
                 note("rank", joined({"is ", std::to_string(rank), why}), at, rival);
             };
-            if (rank >= *facts_.ranks) return complain(" here, but ranks() is " + std::to_string(*facts_.ranks), absent);
+            if (rank >= *facts_.ranks)
+                return complain(" here, but ranks() is " + std::to_string(*facts_.ranks), absent);
             const std::uint32_t owner = owners.try_emplace(rank, at).first->second;
             if (group_[owner] != group_[at]) return complain(" both here and for a rival with another key", owner);
         }
