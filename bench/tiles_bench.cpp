@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "baseline.hpp"
+#include "tiles/databases.hpp"
 #include "tiles/input.hpp"
 #include "tiles/manhattan.hpp"
 #include "tiles/model.hpp"
-#include "tiles/patterns.hpp"
 
 namespace {
 
@@ -86,7 +86,7 @@ void tiles_astar(benchmark::State& state) {
 }
 
 /// The baseline has only the Manhattan distance, and takes minutes.
-void tiles_patterns_100(benchmark::State& state) { against_ida_star<tiles::Patterns>(state, {}); }
+void tiles_patterns_100(benchmark::State& state) { against_ida_star<tiles::Databases>(state, {}); }
 
 BENCHMARK(tiles_ida_star)->UseManualTime()->Iterations(3)->Unit(benchmark::kMillisecond);
 BENCHMARK(tiles_astar)->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);

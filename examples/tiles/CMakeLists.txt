@@ -1,1 +1,1 @@
-ramify_example(tiles main.cpp input.cpp patterns.cpp)
+ramify_example(tiles main.cpp input.cpp pattern.cpp databases.cpp)

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "common/solver.hpp"
+#include "tiles/databases.hpp"
 #include "tiles/input.hpp"
 #include "tiles/manhattan.hpp"
 #include "tiles/model.hpp"
-#include "tiles/patterns.hpp"
 
 namespace {
 
@@ -116,7 +116,7 @@ int main(int argc, char** argv) {
         // With never-undo, the shortest cycle has twelve moves: too rare to be worth looking for on the path.
         if (solver.driver() == ramify::ida_star.name) solver.prefer_without("duplicates");
         if (request.heuristic == "patterns") {
-            solve_all<tiles::Patterns>(request, solver);
+            solve_all<tiles::Databases>(request, solver);
         } else {
             solve_all<tiles::Manhattan>(request, solver);
         }

@@ -1,4 +1,4 @@
-// The sliding-tile puzzle. A `Guide`, either `Manhattan` or `Patterns`, bounds the moves that a board still needs.
+// The sliding-tile puzzle. A `Guide`, either `Manhattan` or `Databases`, bounds the moves that a board still needs.
 #pragma once
 
 #include <ramify/problem.hpp>
