@@ -9,6 +9,7 @@
 #include <ramify/problem.hpp>
 #include <ramify/pruning.hpp>
 #include <ramify/result.hpp>
+#include <ramify/search/all_paths.hpp>
 #include <ramify/search/anytime_beam.hpp>
 #include <ramify/search/astar.hpp>
 #include <ramify/search/beam.hpp>
@@ -18,6 +19,7 @@
 #include <ramify/search/dijkstra.hpp>
 #include <ramify/search/explore.hpp>
 #include <ramify/search/ida_star.hpp>
+#include <ramify/search/k_best.hpp>
 #include <ramify/search/search.hpp>
 #include <ramify/state.hpp>
 #include <ramify/value.hpp>

@@ -109,6 +109,7 @@ private:
     void offer(state&& s, const value& g, link from) {
         if constexpr (model::has_bound || model::has_estimate) {
             const auto ahead = search_->model.judge(s, g);
+            if (model::valued && ahead.h < value{}) fail("bound() is negative, which bidirectional cannot allow for");
             if (search_->cuts(ahead)) return;
             if (search_->nearer(s, g, ahead)) closest_ = from;
         }

@@ -1,0 +1,204 @@
+// Lists the loop-free routes of a survey, best first (Yen's method, split as Lawler does).
+//
+// The routes that are left fall into branches: those that follow a listed route up to a fork and then leave it. A
+// branch waits under an optimistic value, and its best route is looked for only when its turn comes. That search is
+// guided by the exact value of the rest from each vertex, so it runs straight unless the stem is in its way.
+#pragma once
+
+#include <ramify/detail/buffer.hpp>
+#include <ramify/detail/open_list.hpp>
+#include <ramify/detail/survey.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace ramify::detail {
+
+template <class Context>
+class ranking {
+    using model = typename Context::model_type;
+    using value = typename model::value;
+    using order = typename model::order;
+
+public:
+    struct route {
+        std::span<const edge_id> edges;  // until the next step
+        value total;
+    };
+
+    ranking(meter& memory, const survey<Context>& graph)
+        : graph_(graph), marks_(memory), branches_(memory), steps_(memory), waiting_(memory), open_(memory) {}
+
+    // The survey must be solved. Start again after it has grown, and after out_of_memory.
+    void start() {
+        marks_.clear();
+        marks_.fill_to(graph_.vertices.size());
+        branches_.clear();
+        steps_.clear();
+        waiting_.clear();
+        measure_rests();
+        branches_.push({no_node, 0});
+        wait(0, marks_[source].rest);
+    }
+
+    // No route that has not been listed is better than this. Empty if there is none.
+    std::optional<value> next_value() {
+        const auto* first = waiting_.top(never_stale);
+        return first != nullptr ? std::optional(first->priority) : std::nullopt;
+    }
+
+    // Deals with one branch, which may or may not give the next route. There must be a next_value().
+    std::optional<route> step() {
+        const auto first = *waiting_.top(never_stale);
+        waiting_.pop();
+        if (branches_[first.id].length == 0) {
+            if (!solve(first.id)) return std::nullopt;
+            if (order::improves(first.priority, branches_[first.id].total)) {
+                wait(first.id, branches_[first.id].total);
+                return std::nullopt;
+            }
+        }
+        split(first.id);
+        return route{{&steps_[branches_[first.id].first], branches_[first.id].length}, branches_[first.id].total};
+    }
+
+private:
+    struct mark {
+        value rest{};  // to the sink
+        bool leads_on = false;
+        bool closed = false;
+        std::uint64_t search = 0;  // the one that `closed`, `g` and `via` belong to
+        value g{};
+        edge_id via = no_edge;
+    };
+
+    struct branch {
+        node_id parent;
+        std::size_t fork;       // how many edges it shares with the parent's route
+        std::size_t first = 0;  // its best route, in `steps_`, once that is known
+        std::size_t length = 0;
+        value total{};
+    };
+
+    static constexpr auto never_stale = [](node_id /*unused*/) { return false; };
+
+    // Backwards, guided by the values from the source, which makes up for negative edges.
+    void measure_rests() {
+        open_.clear();
+        const auto reach = [&](node_id id, const value& rest) {
+            if (marks_[id].leads_on && !order::improves(rest, marks_[id].rest)) return;
+            marks_[id] = {rest, true};
+            open_.make_room();
+            open_.push({.g = rest, .priority = saturated_sum(graph_.vertices[id].g, rest), .id = id});
+        };
+        reach(sink, {});
+        while (const std::optional<node_id> id = close_next()) {
+            for (edge_id in = graph_.vertices[*id].newest_in; in != no_edge; in = graph_.edges[in].older_in) {
+                reach(graph_.edges[in].from, saturated_sum(marks_[*id].rest, graph_.edges[in].worth));
+            }
+        }
+    }
+
+    std::optional<node_id> close_next() {
+        const auto* first = open_.top([&](node_id id) { return marks_[id].closed; });
+        if (first == nullptr) return std::nullopt;
+        marks_[first->id].closed = true;
+        return first->id;
+    }
+
+    void wait(node_id id, const value& priority) {
+        waiting_.make_room();
+        waiting_.push({.g = {}, .priority = priority, .id = id});
+    }
+
+    [[nodiscard]] edge_id edge_of(node_id id, std::size_t index) const { return steps_[branches_[id].first + index]; }
+
+    // Whether a listed route has taken this edge at the branch's fork.
+    [[nodiscard]] bool taken(branch at, edge_id edge) const {
+        for (const std::size_t fork = at.fork; at.parent != no_node && at.fork == fork; at = branches_[at.parent]) {
+            if (edge_of(at.parent, fork) == edge) return true;
+        }
+        return false;
+    }
+
+    // Divides what is left of a branch, once its best route is listed.
+    void split(node_id id) {
+        value so_far{};
+        for (std::size_t fork = 0; fork < branches_[id].length; ++fork) {
+            const auto& next = graph_.edges[edge_of(id, fork)];
+            if (fork >= branches_[id].fork) add_branch({id, fork}, next.from, so_far);
+            so_far = checked_sum(so_far, next.worth);
+        }
+    }
+
+    void add_branch(const branch& fresh, node_id from, const value& so_far) {
+        typename model::best_value hope;
+        for (edge_id id = graph_.vertices[from].first_out; id < graph_.vertices[from].end_out; ++id) {
+            const auto& edge = graph_.edges[id];
+            if (!marks_[edge.to].leads_on || taken(fresh, id)) continue;
+            hope.add(saturated_sum(saturated_sum(so_far, edge.worth), marks_[edge.to].rest));
+        }
+        if (!hope) return;
+        if (branches_.size() >= id_table::most_ids) throw out_of_memory{};
+        branches_.push(fresh);
+        wait(static_cast<node_id>(branches_.size() - 1), *hope);
+    }
+
+    // Finds a branch's best route, if it has any, by A* from its fork.
+    bool solve(node_id id) {
+        const branch own = branches_[id];
+        ++search_;
+        open_.clear();
+        node_id fork = source;
+        visit(source, {}, no_edge).closed = true;
+        for (std::size_t i = 0; i < own.fork; ++i) {
+            const edge_id stem = edge_of(own.parent, i);
+            const value g = checked_sum(marks_[fork].g, graph_.edges[stem].worth);
+            visit(fork = graph_.edges[stem].to, g, stem).closed = true;
+        }
+        for (std::optional<node_id> at = fork; at != sink; at = close_next()) {
+            if (!at) return false;
+            for (edge_id out = graph_.vertices[*at].first_out; out < graph_.vertices[*at].end_out; ++out) {
+                if (at != fork || !taken(own, out)) follow(out);
+            }
+        }
+        keep_route(branches_[id]);
+        return true;
+    }
+
+    mark& visit(node_id id, const value& g, edge_id via) {
+        return marks_[id] = {marks_[id].rest, true, false, search_, g, via};
+    }
+
+    void follow(edge_id id) {
+        const auto& edge = graph_.edges[id];
+        const mark& to = marks_[edge.to];
+        if (!to.leads_on) return;
+        const value g = checked_sum(marks_[edge.from].g, edge.worth);
+        if (to.search == search_ && (to.closed || !order::improves(g, to.g))) return;
+        visit(edge.to, g, id);
+        open_.make_room();
+        open_.push({.g = g, .priority = saturated_sum(g, to.rest), .id = edge.to});
+    }
+
+    void keep_route(branch& solved) {
+        solved.first = steps_.size();
+        for (node_id at = sink; at != source; at = graph_.edges[marks_[at].via].from) steps_.push(marks_[at].via);
+        std::reverse(steps_.begin() + solved.first, steps_.end());
+        solved.length = steps_.size() - solved.first;
+        solved.total = marks_[sink].g;
+    }
+
+    const survey<Context>& graph_;
+    buffer<mark> marks_;
+    buffer<branch> branches_;
+    buffer<edge_id> steps_;
+    open_list<value, model::sense> waiting_;  // branches
+    open_list<value, model::sense> open_;     // vertices
+    std::uint64_t search_ = 0;
+};
+
+}  // namespace ramify::detail

@@ -1,0 +1,180 @@
+// all_paths and k_best as people use them, and on spaces that are too large to list.
+#include <doctest/doctest.h>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <ramify/search/all_paths.hpp>
+#include <ramify/search/k_best.hpp>
+#include <ramify/search/search.hpp>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace {
+
+using namespace std::chrono_literals;
+using ramify::status;
+using Maze = std::vector<std::string>;
+
+// A step costs 1 and a quarter turn 1000.
+struct Walker {
+    using value_type = int;
+    int x, y, dx, dy;
+
+    void successors(const Maze& maze, auto&& emit) const {
+        if (const Walker next{x + dx, y + dy, dx, dy}; next.cell(maze) != '#') emit(next, 1);
+        emit({x, y, dy, -dx}, 1000);
+        emit({x, y, -dy, dx}, 1000);
+    }
+    [[nodiscard]] bool goal(const Maze& maze) const { return cell(maze) == 'E'; }
+    [[nodiscard]] char cell(const Maze& maze) const {
+        return maze[static_cast<std::size_t>(y)][static_cast<std::size_t>(x)];
+    }
+};
+
+// On an endless plane. Sideways steps cost `sideways`, within a strip of that `width` if one is given.
+struct Plane {
+    int x, y;
+    int sideways = 1;
+    int width = 0;
+};
+
+struct Point {
+    using value_type = int;
+    int x = 0, y = 0;
+
+    void successors(const Plane& plane, auto&& emit) const {
+        emit({x + 1, y}, 1);
+        emit({x - 1, y}, 1);
+        for (const int next : {y + 1, y - 1}) {
+            if (plane.width == 0 || (next >= 0 && next < plane.width)) emit({x, next}, plane.sideways);
+        }
+    }
+    [[nodiscard]] bool goal(const Plane& plane) const { return x == plane.x && y == plane.y; }
+    [[nodiscard]] int bound(const Plane& plane) const {
+        return std::abs(plane.x - x) + plane.sideways * std::abs(plane.y - y);
+    }
+};
+
+auto walk_to(Plane plane) { return ramify::problem(Point{}, Plane(plane)); }
+
+}  // namespace
+
+TEST_CASE("the cells on any best path through a maze where turning costs extra") {
+    const Maze maze{"#########",  //
+                    "#...#...#",  //
+                    "#.#.#.#.#",  //
+                    "#S#...#E#",  //
+                    "#.#.#.#.#",  //
+                    "#...#...#",  //
+                    "#.#####.#",  //
+                    "#.......#",  //
+                    "#########"};
+    const auto best = ramify::all_paths(ramify::problem(Walker{1, 3, 1, 0}, maze));
+    std::set<std::pair<int, int>> cells;
+    for (const Walker& at : best.states) cells.insert({at.x, at.y});
+    CHECK(best.value == 3014);  // along the bottom
+    CHECK(cells.size() == 15);
+
+    Maze blocked = maze;
+    blocked[7][4] = '#';
+    const auto around = ramify::all_paths(ramify::problem(Walker{1, 3, 1, 0}, blocked));
+    cells.clear();
+    for (const Walker& at : around.states) cells.insert({at.x, at.y});
+    CHECK(around.value == 7014);
+    CHECK(around.count == 4);  // over or under each of two walls, arriving from above or below
+    CHECK(cells.size() == 25);
+}
+
+TEST_CASE("every shortest word ladder") {
+    const std::set<std::string> words{"cold", "cord", "card", "ward", "warm", "word", "worm", "wood", "bold"};
+    const auto change_a_letter = [&](const std::string& word, auto& emit) {
+        for (std::size_t i = 0; i < word.size(); ++i) {
+            std::string next = word;
+            for (next[i] = 'a'; next[i] <= 'z'; ++next[i]) {
+                if (words.contains(next)) emit(next);
+            }
+        }
+    };
+    const auto ladder = ramify::problem(std::string("cold")).successors(change_a_letter).targets({"warm"});
+
+    std::set<std::vector<std::string>> ladders;
+    for (const auto& line : ramify::all_paths(ladder).lines) ladders.insert(line.path);
+    CHECK(ladders == std::set<std::vector<std::string>>{{"cold", "cord", "card", "ward", "warm"},
+                                                        {"cold", "cord", "word", "ward", "warm"},
+                                                        {"cold", "cord", "word", "worm", "warm"}});
+}
+
+TEST_CASE("paths are counted without being listed, and a count that overflows is left out") {
+    const auto fits = ramify::all_paths(walk_to({33, 33}));
+    CHECK(fits.count == std::uint64_t{7'219'428'434'016'265'740});  // 66 choose 33
+    CHECK(fits.states.size() == 34 * 34);
+    CHECK(fits.stats.expanded == 34 * 34);
+
+    const auto too_many = ramify::all_paths(walk_to({34, 34}));
+    CHECK(too_many.status == status::optimal);
+    CHECK_FALSE(too_many.count);
+    CHECK_FALSE(too_many.cyclic);
+    CHECK(too_many.lines.begin()->path.size() == 69);
+}
+
+TEST_CASE("cycles of value zero are reported, and the loop-free lines still come") {
+    const auto found = ramify::all_paths(walk_to({.x = 3, .y = 0, .sideways = 0, .width = 4}));
+    CHECK(found.cyclic);
+    CHECK_FALSE(found.count);
+    int lines = 0;
+    for (const auto& line : found.lines) lines += line.path.back().x == 3;
+    CHECK(lines == 4 * 4 * 4);  // a free choice of lane for each step ahead
+}
+
+TEST_CASE("a blind alley full of free cycles does not hold up the lines") {
+    const auto found = ramify::all_paths(ramify::problem(0)
+                                             .values<int>()
+                                             .successors([](int room, auto& emit) {
+                                                 for (int next = 0; next < 30; ++next) emit(next, 0);
+                                                 if (room == 0) emit(-1, 1);
+                                             })
+                                             .targets({-1}));
+    std::vector<std::vector<int>> lines;
+    for (const auto& line : found.lines) lines.push_back(line.path);
+    CHECK(lines == std::vector<std::vector<int>>{{0, -1}});
+}
+
+TEST_CASE("the k best on an endless plane") {
+    const auto found = ramify::k_best(walk_to({3, 3}), 25);
+    CHECK(found.status == status::optimal);
+    REQUIRE(found.lines.size() == 25);
+    CHECK(found.lines[19].value == 6);  // 6 choose 3 are shortest
+    CHECK(found.lines[20].value == 8);
+    CHECK(found.stats.expanded < 100);
+    CHECK_THROWS_AS(ramify::k_best(walk_to({3, 3}), 0), ramify::error);
+}
+
+TEST_CASE("with fewer than k paths in an endless space, a limit still gives those that there are") {
+    const auto found = ramify::k_best(walk_to({.x = 3, .y = 0, .width = 1}), 2, {.node_limit = 1000});
+    CHECK(found.stopped == ramify::stopped::node_limit);
+    CHECK(found.status == status::feasible);
+    CHECK(found.lines.size() == 1);
+    CHECK(found.proved == 1);
+}
+
+TEST_CASE("a ranking that the clock interrupts goes on to the same answer") {
+    const auto whole = ramify::k_best(walk_to({6, 6}), 3000);
+    auto search = ramify::search(ramify::k_best, walk_to({6, 6}), 3000);
+    while (search.run({.time_limit = 200us}).stopped != ramify::stopped::finished) {
+    }
+    REQUIRE(search.run().lines.size() == 3000);
+    CHECK(search.run().lines.back().value == whole.lines.back().value);
+    CHECK(ramify::k_best(walk_to({30, 30}), SIZE_MAX, {.time_limit = 5ms}).stopped == ramify::stopped::time_limit);
+}
+
+TEST_CASE("a path of a million steps") {
+    const auto corridor = walk_to({.x = 1'000'000, .y = 0, .width = 1});
+    const auto all = ramify::all_paths(corridor);
+    CHECK(all.count == 1);
+    CHECK(all.lines.begin()->path.size() == 1'000'001);
+    CHECK(ramify::k_best(corridor, 1).lines.at(0).value == 1'000'000);
+}
