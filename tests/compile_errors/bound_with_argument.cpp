@@ -1,0 +1,11 @@
+// error: bound() must be public, const
+#include <ramify/search/bfs.hpp>
+
+struct State {
+    int n = 0;
+    void successors(auto&& emit) const { emit(State{n + 1}); }
+    bool goal() const { return n == 3; }
+    int bound(int target) const { return target - n; }
+};
+
+const auto mistaken = ramify::bfs(State{});
