@@ -65,11 +65,11 @@ public:
         return true;
     }
 
-    void report(result_type& result, bool started) const {
-        result = {};
-        if (!started) return;
+    // Copies only the lines that are new, so that many short runs cost no more than a long one.
+    void report(result_type& result, bool /*started*/) {
         const listing& best = fresh_.lines.size() > kept_.lines.size() ? fresh_ : kept_;
-        result.lines = best.lines;
+        if (std::exchange(shown_, best.serial) != best.serial) result.lines.clear();
+        result.lines.insert(result.lines.end(), best.lines.begin() + std::ssize(result.lines), best.lines.end());
         result.proved = best.proved;
         if (best.final) {
             result.status = result ? status::optimal : status::infeasible;
@@ -84,9 +84,10 @@ private:
     enum class phase { growing, ready_to_rank, ranking };
 
     struct listing {
-        std::vector<typename result_type::valued_line> lines;
+        std::vector<typename result_type::valued_line> lines{};
         std::size_t proved = 0;
         bool final = false;
+        std::uint64_t serial = 0;
     };
 
     // Whether no path outside the graph is better than this.
@@ -112,7 +113,7 @@ private:
     bool rank() {
         // If memory runs out below, the ranking must begin again.
         if (std::exchange(phase_, phase::ready_to_rank) != phase::ranking) {
-            fresh_ = {};
+            fresh_ = {.serial = ++rankings_};
             if (graph_.solved()) ranking_.start();
         }
         while (graph_.solved() && fresh_.lines.size() < k_) {
@@ -143,6 +144,8 @@ private:
     listing fresh_;  // of the one under way
     std::size_t k_ = 1;
     std::uint64_t rank_at_ = 0;  // expansions
+    std::uint64_t rankings_ = 0;
+    std::uint64_t shown_ = 0;  // the serial of the listing in the result
     phase phase_ = phase::growing;
 };
 
