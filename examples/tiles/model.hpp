@@ -3,8 +3,6 @@
 
 #include <ramify/problem.hpp>
 
-#include <array>
-#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <tuple>
@@ -26,18 +24,17 @@ template <Guide G>
 struct Board {
     using move_type = Direction;
 
-    // A word as bytes, so that it needs no alignment: A* stores millions, and with `Manhattan` each takes 10 bytes.
-    using Packed = std::array<std::uint8_t, sizeof(Nibbles)>;
-
-    Packed tiles;  // by cell
+    // By cell. Without its alignment a board takes 10 bytes under `Manhattan`, and A* stores millions.
+    [[gnu::packed]] Nibbles tiles;
     std::uint8_t blank;
     typename G::Estimate to_go;
 
     void successors(const G& guide, auto&& emit) const {
+        const unsigned side = guide.side();
 #pragma GCC unroll 4
-        for (const Direction direction : directions) {
-            if (can_go(blank, direction, guide.side()) && emit.wants(direction))
-                emit(slid(guide, direction), direction);
+        for (std::uint8_t i = 0; i < 4; ++i) {
+            const Direction direction{i};
+            if (can_go(blank, direction, side) && emit.wants(direction)) emit(slid(guide, direction), direction);
         }
     }
 
@@ -47,7 +44,7 @@ struct Board {
         }
     }
 
-    Nibbles key() const { return std::bit_cast<Nibbles>(tiles); }
+    Nibbles key() const { return tiles; }
     bool goal() const { return to_go.moves == 0; }
     int bound() const { return to_go.moves; }
 
@@ -59,9 +56,9 @@ struct Board {
 
     Board slid(const G& guide, Direction direction) const {
         const unsigned from = neighbour(blank, direction);
-        const unsigned tile = nibble(key(), from);
-        return {std::bit_cast<Packed>(key() ^ nibble_at(from, tile) ^ nibble_at(blank, tile)),
-                static_cast<std::uint8_t>(from), guide.after(to_go, tile, from, blank)};
+        const unsigned tile = nibble(tiles, from);
+        return {tiles ^ nibble_at(from, tile) ^ nibble_at(blank, tile), static_cast<std::uint8_t>(from),
+                guide.after(to_go, tile, from, blank)};
     }
 };
 
@@ -70,8 +67,7 @@ Board<G> board(const Tiles& tiles, const G& guide) {
     const auto where = cells_of(tiles);
     Nibbles packed = 0;
     for (const unsigned tile : tiles) packed |= nibble_at(where[tile], tile);
-    return {std::bit_cast<typename Board<G>::Packed>(packed), static_cast<std::uint8_t>(where[0]),
-            guide.estimate(tiles)};
+    return {packed, static_cast<std::uint8_t>(where[0]), guide.estimate(tiles)};
 }
 
 auto problem(const Tiles& tiles, const Guide auto& guide) { return ramify::problem(board(tiles, guide), guide); }

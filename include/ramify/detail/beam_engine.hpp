@@ -4,6 +4,7 @@
 #include <ramify/detail/beam_layers.hpp>
 #include <ramify/detail/beam_pace.hpp>
 #include <ramify/detail/checks.hpp>
+#include <ramify/detail/inline.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -177,7 +178,7 @@ private:
         return true;
     }
 
-    [[gnu::flatten]] void expand(node& parent, node_id id) {
+    void expand(node& parent, node_id id) {
         auto& rules = search_->rules;
         const std::uint32_t depth = parent.extra.depth + 1;
         if constexpr (in_place) {
@@ -210,7 +211,7 @@ private:
     }
 
     // Applies the bound, and notes a solution. Empty if the state is not worth keeping.
-    std::optional<prospect> admit(const state& s, const value& g, const step& last) {
+    RAMIFY_INLINE std::optional<prospect> admit(const state& s, const value& g, const step& last) {
         const prospect ahead = search_->model.judge(s, g);
         if (search_->cuts(ahead)) return std::nullopt;
         const auto mark = [&](auto which) {
@@ -220,7 +221,7 @@ private:
     }
 
     // May move from `s`, unless it is the one state of an in-place search.
-    void consider(state& s, const value& g, std::uint32_t depth, const step& last) {
+    RAMIFY_INLINE void consider(state& s, const value& g, std::uint32_t depth, const step& last) {
         if (!model::has_goal && depth == depth_limit_) return finish(s, g, last);
         const std::optional<prospect> ahead = admit(s, g, last);
         if (!ahead) return;

@@ -5,6 +5,7 @@
 #include <ramify/detail/beam_stages.hpp>
 #include <ramify/detail/beam_trail.hpp>
 #include <ramify/detail/buffer.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/key.hpp>
 #include <ramify/detail/node_store.hpp>
 
@@ -22,7 +23,7 @@ template <class Model>
 struct keyed_moves {
     struct state {
         typename Model::stored_key key;
-        std::optional<typename Model::move> how;
+        maybe<typename Model::move> how;
     };
     using value = typename Model::value;
     using order = typename Model::order;
@@ -77,8 +78,8 @@ public:
 
     // make() gives the item; it is not called for a candidate that falls short of the threshold.
     template <class Make>
-    void offer(Make make, const value& g, link from, std::int64_t stage, std::uint32_t niche,
-               const typename pool::details& details) {
+    RAMIFY_INLINE void offer(Make make, const value& g, link from, std::int64_t stage, std::uint32_t niche,
+                             const typename pool::details& details) {
         const std::uint32_t index =
             stages_.pool_for(stage, [&](pool& fresh) { fresh.start(*search_, merging(), expected_); });
         pool& into = stages_[index];
@@ -87,7 +88,7 @@ public:
         added.place = into.nodes.place_of(added.fresh.state);
     }
 
-    [[gnu::flatten]] void store_batch() {
+    void store_batch() {
         const std::size_t crowded = 2 * size.most() + 16;
         for (waiting& each : batch_) {
             if (remember_ && was_kept(each)) continue;

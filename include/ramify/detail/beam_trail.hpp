@@ -27,7 +27,7 @@ class beam_trail {
 public:
     struct step {
         link from;
-        [[no_unique_address]] only_if<InPlace, std::optional<typename model::move>> how{};
+        [[no_unique_address]] only_if<InPlace, maybe<typename model::move>> how{};
     };
 
     explicit beam_trail(meter& memory)

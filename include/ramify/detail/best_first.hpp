@@ -39,9 +39,9 @@ public:
     bool advance() {
         while (current_ != no_node || select()) {
             if (search_->budget.due()) return false;
-            graph_.begin_batch(priority_is_bound_ && few_duplicates());
+            priority_is_bound_&& few_duplicates() ? graph_.begin_unchecked_batch(*reach_) : graph_.begin_batch();
             graph_.template offer_children<Guided>(current_);
-            if (!store_batch()) return false;
+            if (graph_.nodes.check(current_) && !store_batch()) return false;
             graph_.nodes[std::exchange(current_, no_node)].closed = 1;
         }
         return true;
@@ -87,12 +87,15 @@ private:
 
     // Most stored nodes are never expanded. So where duplicates are rare and children few, it pays to look a node up
     // only when its turn comes; the duplicates that wait meanwhile can only add a fraction to the memory.
-    [[nodiscard]] bool few_duplicates() const { return graph_.nodes.mostly_new() && graph_.last_batch() <= 4; }
+    [[nodiscard]] bool few_duplicates() const {
+        return !graph_.nodes.direct() && graph_.nodes.mostly_new() && graph_.last_batch() <= 4;
+    }
 
     // By a better node with its key, or by a solution that has turned up since it was stored.
     bool outdone(node_id id) {
         const auto& node = graph_.nodes[id];
-        if (!graph_.nodes.check(id)) return true;
+        // In a large table the look-up waits until the node has been expanded, to give its cache miss time.
+        if (!graph_.nodes.large() && !graph_.nodes.check(id)) return true;
         return !priority_is_bound_ && search_->solution && search_->cuts(search_->model.judge(node.state, node.g));
     }
 

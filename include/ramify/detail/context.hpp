@@ -3,6 +3,7 @@
 
 #include <ramify/detail/budget.hpp>
 #include <ramify/detail/expander.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/memory.hpp>
 #include <ramify/detail/model.hpp>
 
@@ -69,7 +70,7 @@ public:
     // Looks at a state that the bound let through, and calls set(mark) if it is the best solution or, while there is
     // none, the most promising state. Returns whether going on from it could still pay.
     template <class Set>
-    bool visit(const state& s, const value& g, const prospect& ahead, Set set) {
+    RAMIFY_INLINE bool visit(const state& s, const value& g, const prospect& ahead, Set set) {
         if (model.goal(s)) {
             if (beats(g)) {
                 set(best);
@@ -81,12 +82,23 @@ public:
         return true;
     }
 
+    // Whether visit() might mark the state. It changes nothing.
+    [[nodiscard]] RAMIFY_INLINE bool notable(const state& s, const value& g, const prospect& ahead) const {
+        if (model.goal(s)) return beats(g);
+        if constexpr (has_promise) {
+            return (!model_type::has_estimate || !solution) && order::better(promise_of(s, g, ahead), *promise_) &&
+                   !solution;
+        } else {
+            return false;
+        }
+    }
+
     // Whether there is no solution and this is the most promising state so far, which the driver must then mark.
     bool nearer([[maybe_unused]] const state& s, [[maybe_unused]] const value& g,
                 [[maybe_unused]] const prospect& ahead) {
-        if constexpr (model_type::has_bound || model_type::has_estimate || model_type::maximising) {
+        if constexpr (has_promise) {
             if (!solution && !ahead.dead) {
-                const value promise = model_type::maximising ? g : model.estimate(s, ahead);
+                const value promise = promise_of(s, g, ahead);
                 if (!promise_ || order::better(promise, *promise_)) [[unlikely]] {
                     promise_.add(promise);
                     closest_is_new = true;
@@ -98,6 +110,12 @@ public:
     }
 
 private:
+    static constexpr bool has_promise = model_type::has_bound || model_type::has_estimate || model_type::maximising;
+
+    [[nodiscard]] value promise_of(const state& s, const value& g, const prospect& ahead) const {
+        return model_type::maximising ? g : model.estimate(s, ahead);
+    }
+
     bool cut() {
         if (!rules.bound().on) return false;
         ++rules.bound().hits;

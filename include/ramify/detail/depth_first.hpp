@@ -1,14 +1,16 @@
 // The engine of branch_and_bound and ida_star.
 //
-// It recurses, because that is the fastest way. To pause, or when the recursion gets deep, it lets the recursion
-// unwind and puts each child that it meets on the way onto a stack instead. Each of those later begins a recursion
-// of its own. So one mechanism gives any depth, going on after a limit, and the open states for the bound.
+// It recurses, because that is the fastest way. To pause, to note a solution, or when the recursion gets deep, it
+// lets the recursion unwind and puts each child that it meets on the way onto a stack instead. Each of those later
+// begins a recursion of its own. So one mechanism gives any depth, going on after a limit, and the open states for the
+// bound.
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/cursor.hpp>
 #include <ramify/detail/descent.hpp>
 #include <ramify/detail/expander.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/revisits.hpp>
 
 #include <algorithm>
@@ -84,6 +86,11 @@ public:
 private:
     static constexpr std::uint32_t recursion_limit = std::clamp<std::uint32_t>(16384 / sizeof(state), 2, 64);
 
+    static constexpr bool fits_registers = std::is_trivially_copy_constructible_v<state> && sizeof(state) <= 32;
+    static constexpr switching other_switches = model::rule_facts::count > 0 ? switching::read : switching::defaults;
+
+    enum class outcome { done, refused, unwinding };
+
     struct postponed {
         [[no_unique_address]] only_if<!model::in_place, state> child;
         value g;
@@ -103,7 +110,7 @@ private:
         for (std::uint32_t i = 0; i < search_->model.start_count(); ++i) {
             const state start = search_->model.start(i);
             const prospect ahead = search_->model.judge(start, {});
-            if (within_reach(ahead)) postpone(start, {}, ahead, 0, {i});
+            if (within_reach(ahead)) postpone(start, {}, 0, {i});
         }
         put_in_order(0);
     }
@@ -116,13 +123,14 @@ private:
         const std::size_t waiting = stack_.size();
         ceiling_ = next.depth + recursion_limit;
         descent_.reach(ceiling_);
+        descent_.set(next.depth, next.taken);
         revisits_.rewind(next.depth, ceiling_);
         state& s = state_of(next);
-        if (model::rule_facts::count > 0 && !defaults_) {
-            visit<switching::read>(s, next.g, next.ahead, next.depth, next.taken);
-        } else {
-            visit<switching::defaults>(s, next.g, next.ahead, next.depth, next.taken);
-        }
+        if (!search_->visit(s, next.g, next.ahead, [&](auto mark) { descent_.mark(mark, next.depth); })) return;
+        if (settled()) return;
+        const outcome how = defaults_ ? visit<switching::defaults>(s, next.g, next.depth)
+                                      : visit<other_switches>(s, next.g, next.depth);
+        if (how == outcome::refused) postpone(s, next.g, next.depth, next.taken);
         put_in_order(waiting);
     }
 
@@ -144,54 +152,55 @@ private:
         }
     }
 
-    bool within_reach(const prospect& ahead) {
-        if constexpr (Deepening) {
-            if (!ahead.dead && order::improves(threshold_, ahead.f)) {
-                beyond_.add(ahead.f);
-                return false;
-            }
-        }
-        return !search_->cuts(ahead);
+    // Within the threshold, the best solution cuts nothing: see settled().
+    RAMIFY_INLINE bool within_reach(const prospect& ahead) {
+        if (!Deepening || ahead.dead) return !search_->cuts(ahead);
+        if (!order::improves(threshold_, ahead.f)) return true;
+        beyond_.add(ahead.f);
+        return false;
     }
 
     template <switching Switching>
-    [[gnu::noinline, gnu::flatten]] void visit(state& s, value g, prospect ahead, std::uint32_t depth, choice taken) {
+    [[gnu::noinline]] outcome visit(state& s, const value g, const std::uint32_t depth) {
         Context& search = *search_;
         if (depth >= ceiling_ || search.budget.due()) [[unlikely]] {
-            return postpone(s, g, ahead, depth, taken);
+            return outcome::refused;
         }
-        if (!revisits_.enter(s, g)) return;
-        descent_.set(depth, taken, search.budget.expanded + 1);
-        if (search.visit(s, g, ahead, [&](auto mark) { descent_.mark(mark, depth); })) {
-            ++search.budget.expanded;
-            expand<Switching>(s, g, depth + 1);
-        } else if (settled()) {
-            ceiling_ = 0;
-        }
-        if (ceiling_ != 0) revisits_.leave();  // postponed children keep their ancestors on the path
-    }
-
-    template <switching Switching>
-    void expand(state& s, const value& g, std::uint32_t depth) {
-        Context& search = *search_;
-        const auto consider = [&](state& child, const value& total, const choice& taken) {
-            const prospect ahead = search.model.judge(child, total);
-            if (within_reach(ahead)) visit<Switching>(child, total, ahead, depth, taken);
-        };
+        if (!revisits_.enter(s, g)) return outcome::done;
+        ++search.budget.expanded;
         if constexpr (model::in_place) {
             search.rules.template children_in_place<Switching>(
-                s, g, [&](const value& total, const auto& how) { consider(s, total, {0, how}); });
-        } else {
-            search.rules.template children<Switching>(
-                s, g, [&](state&& child, const value& total, const auto&, auto ordinal) {
-                    consider(child, total, {ordinal});
+                s, g, [&](const value& total, const auto& how) RAMIFY_INLINE {
+                    consider<Switching>(search, s, total, depth + 1, {0, how});
                 });
+        } else {
+            const std::conditional_t<fits_registers, const state, const state&> parent = s;
+            search.rules.template children<Switching>(
+                parent, g, [&](state&& child, const value& total, const auto&, auto ordinal) RAMIFY_INLINE {
+                    consider<Switching>(search, child, total, depth + 1, {ordinal});
+                });
+        }
+        if (ceiling_ == 0) return outcome::unwinding;  // postponed children keep their ancestors on the path
+        revisits_.leave();
+        return outcome::done;
+    }
+
+    // The recursion does not know the line that it is on. A child that may have to be marked is postponed, and the
+    // line is written down while unwinding.
+    template <switching Switching>
+    RAMIFY_INLINE void consider(Context& search, state& child, const value& g, std::uint32_t depth,
+                                const choice& taken) {
+        const prospect ahead = search.model.judge(child, g);
+        if (!within_reach(ahead)) return;
+        const outcome how = search.notable(child, g, ahead) ? outcome::refused : visit<Switching>(child, g, depth);
+        if (how != outcome::done) [[unlikely]] {
+            how == outcome::refused ? postpone(child, g, depth, taken) : descent_.set(depth, taken);
         }
     }
 
-    [[gnu::noinline]] void postpone(const state& s, value g, prospect ahead, std::uint32_t depth, choice taken) {
+    [[gnu::noinline, gnu::cold]] void postpone(const state& s, value g, std::uint32_t depth, choice taken) {
         ceiling_ = 0;
-        stack_.add(s, g, ahead, depth, taken);
+        stack_.add(s, g, search_->model.judge(s, g), depth, taken);
     }
 
     // Children were postponed in the order in which they are to be searched, so the first must go on top.

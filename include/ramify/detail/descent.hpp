@@ -23,7 +23,7 @@ public:
     // Which start or child was taken. In place, the move says it.
     struct choice {
         std::uint32_t ordinal = 0;
-        [[no_unique_address]] only_if<model::in_place, std::optional<typename model::move>> how{};
+        [[no_unique_address]] only_if<model::in_place, maybe<typename model::move>> how{};
     };
 
     explicit descent(meter& memory) : steps_(memory), marked_{buffer<step>(memory), buffer<step>(memory)} {}
@@ -37,17 +37,15 @@ public:
 
     void reach(std::size_t depth) { steps_.fill_to(depth + 1); }
 
-    // `stamp` must be above zero, and differ between any two nodes that get expanded.
-    void set(std::size_t depth, const choice& taken, std::uint64_t stamp) { steps_[depth] = {taken, stamp}; }
+    [[gnu::noinline]] void set(std::size_t depth, choice taken) { steps_[depth] = {std::move(taken), ++stamps_}; }
     const choice& operator[](std::size_t depth) const { return steps_[depth].taken; }
 
     // Copies only what has changed since the last time, so that improving at each of a million steps stays linear.
-    [[gnu::noinline]] void mark(typename Context::mark which, std::size_t depth) {
+    void mark(typename Context::mark which, std::size_t depth) {
         buffer<step>& line = marked_[which];
         line.fill_to(depth + 1);
         line.truncate(depth + 1);
-        line[depth] = {steps_[depth].taken, 0};
-        while (depth-- > 0 && line[depth].stamp != steps_[depth].stamp) line[depth] = steps_[depth];
+        for (++depth; depth-- > 0 && line[depth].stamp != steps_[depth].stamp;) line[depth] = steps_[depth];
     }
 
     value trace(Context& search, typename Context::mark which, typename Context::line_type& line) {
@@ -78,6 +76,7 @@ private:
     buffer<step> steps_;
     std::array<buffer<step>, 2> marked_;
     std::vector<std::uint32_t> ordinals_;
+    std::uint64_t stamps_ = 0;
 };
 
 }  // namespace ramify::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ramify/detail/checks.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/objective.hpp>
 
 #include <concepts>
@@ -27,11 +28,11 @@ public:
     }
 
     // False if a pruning would skip the move, so that the child need not be built.
-    [[nodiscard]] bool wants(const move& next) const { return wants_(next); }
+    [[nodiscard]] RAMIFY_INLINE bool wants(const move& next) const { return wants_(next); }
 
 protected:
     template <class Edge, class Make>
-    void send(const move& next, const Edge& given, Make make) const {
+    RAMIFY_INLINE void send(const move& next, const Edge& given, Make make) const {
         static_assert(std::convertible_to<Edge, value>, "ramify: emit was given something else for the edge's value");
         static_assert(!Truncates<Edge, value>, "ramify: an edge is a floating number, but value_type is an integer");
         const auto edge = edge_value<value>(given);
@@ -55,12 +56,12 @@ public:
     using basic_emitter<Facts, Wants, Take, Forward>::basic_emitter;
 
     template <class Next = state>
-    void operator()(Next&& next) const {
+    RAMIFY_INLINE void operator()(Next&& next) const {
         if constexpr (expects<1>()) hand_over(std::forward<Next>(next), 1, no_move{});
     }
 
     template <class Next = state, class Second = std::conditional_t<Facts::valued, value, move>>
-    void operator()(Next&& next, const Second& second) const {
+    RAMIFY_INLINE void operator()(Next&& next, const Second& second) const {
         if constexpr (!expects<2>()) {
             return;
         } else if constexpr (Facts::valued) {
@@ -71,7 +72,7 @@ public:
     }
 
     template <class Next = state, class Edge = value, class Move = move>
-    void operator()(Next&& next, const Edge& edge, const Move& how) const {
+    RAMIFY_INLINE void operator()(Next&& next, const Edge& edge, const Move& how) const {
         if constexpr (expects<3>()) hand_over(std::forward<Next>(next), edge, how);
     }
 
@@ -86,7 +87,7 @@ private:
     }
 
     template <class Next, class Edge, class Move>
-    void hand_over(Next&& next, const Edge& edge, const Move& how) const {
+    RAMIFY_INLINE void hand_over(Next&& next, const Edge& edge, const Move& how) const {
         static_assert(std::convertible_to<Next, state>, "ramify: emit takes the next state first");
         static_assert(std::convertible_to<Move, move>, "ramify: emit was given something else for the move");
         this->send(static_cast<move>(how), edge, [&]() -> state { return std::forward<Next>(next); });
@@ -104,20 +105,20 @@ public:
         : basic_emitter<Facts, Wants, Take, Forward>(so_far, wants, take), child_(child) {}
 
     template <class Move = move>
-    void operator()(const Move& how) const {
+    RAMIFY_INLINE void operator()(const Move& how) const {
         static_assert(!Facts::valued, "ramify: with a value_type, moves(emit) calls emit(move, value)");
         hand_over(how, 1);
     }
 
     template <class Move = move, class Edge = value>
-    void operator()(const Move& how, const Edge& edge) const {
+    RAMIFY_INLINE void operator()(const Move& how, const Edge& edge) const {
         static_assert(Facts::valued, "ramify: without a value_type, moves(emit) calls emit(move)");
         hand_over(how, edge);
     }
 
 private:
     template <class Move, class Edge>
-    void hand_over(const Move& how, const Edge& edge) const {
+    RAMIFY_INLINE void hand_over(const Move& how, const Edge& edge) const {
         static_assert(std::convertible_to<Move, move>, "ramify: in moves(emit), emit takes the move first");
         const auto copy = static_cast<move>(how);  // `how` may be part of the state, which is about to change
         this->send(copy, edge, [&] { return child_(copy); });

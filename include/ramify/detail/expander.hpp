@@ -1,6 +1,7 @@
 // Makes a state's children under the model's rules, counting each cut and noting what heuristic ones may have lost.
 #pragma once
 
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/key.hpp>
 #include <ramify/detail/model.hpp>
 #include <ramify/detail/switches.hpp>
@@ -57,10 +58,11 @@ public:
 
     // Calls sink(state&& child, value, move, ordinal). The ordinal counts the children that the rules let through.
     template <switching Switching = switching::read, bool Forward = true, class Sink>
-    void children(const state& s, const value& g, Sink sink) {
+    RAMIFY_INLINE void children(const state& s, const value& g, Sink sink) {
         std::uint32_t ordinal = 0;
-        const auto edges = [&](auto wants, auto take) { model_.template edges<Forward>(s, g, wants, take); };
-        allowed<Switching>(s, g, edges, [&](const move& how, const value& edge, auto make) {
+        const auto edges = [&](auto wants, auto take)
+                               RAMIFY_INLINE { model_.template edges<Forward>(s, g, wants, take); };
+        allowed<Switching>(s, g, edges, [&](const move& how, const value& edge, auto make) RAMIFY_INLINE {
             state child = Model::child(s, how, make);
             const value total = Model::add(g, edge);
             if (!survives<Switching>(child, total)) return;
@@ -71,16 +73,17 @@ public:
 
     // Calls sink(move, value after it) for the moves that the rules allow, without applying them.
     template <switching Switching = switching::read, class Sink>
-    void moves(const state& s, const value& g, Sink sink) {
-        const auto edges = [&](auto wants, auto take) { model_.moves(s, g, wants, take); };
-        allowed<Switching>(s, g, edges,
-                           [&](const move& how, const value& edge, auto /*make*/) { sink(how, Model::add(g, edge)); });
+    RAMIFY_INLINE void moves(const state& s, const value& g, Sink sink) {
+        const auto edges = [&](auto wants, auto take) RAMIFY_INLINE { model_.moves(s, g, wants, take); };
+        allowed<Switching>(s, g, edges, [&](const move& how, const value& edge, auto /*make*/) RAMIFY_INLINE {
+            sink(how, Model::add(g, edge));
+        });
     }
 
     // Turns `s` into each child in turn, calls sink(value, move), and turns it back.
     template <switching Switching = switching::read, class Sink>
-    void children_in_place(state& s, const value& g, Sink sink) {
-        moves<Switching>(s, g, [&](const move& how, const value& total) {
+    RAMIFY_INLINE void children_in_place(state& s, const value& g, Sink sink) {
+        moves<Switching>(s, g, [&](const move& how, const value& total) RAMIFY_INLINE {
             auto done = model_.apply(s, how);
             if (survives<Switching>(s, total)) {
                 ++counts.generated;
@@ -145,7 +148,7 @@ private:
     }
 
     template <switching Switching>
-    bool skipped(const state& s, const move& how, bool& guessed) {
+    RAMIFY_INLINE bool skipped(const state& s, const move& how, bool& guessed) {
         return any_active<Switching, rule_kind::skip_move>([&](const auto& rule, stats::pruning& entry) {
             if (!applies(rule, s, how)) return false;
             ++entry.hits;
@@ -156,14 +159,14 @@ private:
 
     // Passes on to `take` those of `edges` that skip_move and force_move allow.
     template <switching Switching, class Edges, class Take>
-    void allowed(const state& s, const value& g, Edges edges, Take take) {
+    RAMIFY_INLINE void allowed(const state& s, const value& g, Edges edges, Take take) {
         if constexpr (Model::rule_facts::any(rule_kind::force_move)) {
             const auto always = [](const auto&... /*unused*/) { return true; };
             if (any_active<Switching, rule_kind::force_move>(always) && forced<Switching>(s, g, edges, take)) return;
         }
         bool guessed = false;
-        const auto wants = [&](const move& how) { return !skipped<Switching>(s, how, guessed); };
-        edges(wants, [&](const move& how, const value& edge, auto make) {
+        const auto wants = [&](const move& how) RAMIFY_INLINE { return !skipped<Switching>(s, how, guessed); };
+        edges(wants, [&](const move& how, const value& edge, auto make) RAMIFY_INLINE {
             if (wants(how)) take(how, edge, make);
         });
         if (guessed) lose(s, g);
@@ -186,7 +189,7 @@ private:
             others = others || !picked;
             return picked;
         };
-        edges(wants, [&](const move& how, const value& edge, auto make) {
+        edges(wants, [&](const move& how, const value& edge, auto make) RAMIFY_INLINE {
             if (!wants(how)) return;
             taken = true;
             take(how, edge, make);
@@ -200,7 +203,7 @@ private:
 
     // Applies the rules about states to a new child.
     template <switching Switching>
-    bool survives(state& child, const value& g) {
+    RAMIFY_INLINE bool survives(state& child, const value& g) {
         any_active<Switching, rule_kind::rewrite>([&]<class Rule>(const Rule& rule, stats::pruning& entry) {
             if constexpr (Rule::exact) {
                 entry.hits += rewritten(rule, child);

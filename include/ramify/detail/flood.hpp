@@ -6,6 +6,7 @@
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/id_table.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/rank_table.hpp>
 #include <ramify/detail/replay.hpp>
@@ -148,13 +149,13 @@ private:
         return expand_batch(end);
     }
 
-    [[gnu::flatten]] bool expand_batch(std::size_t end) {
+    bool expand_batch(std::size_t end) {
         auto id = static_cast<node_id>(next_);
         batch_.clear();
         for (; id < end && batch_.size() < 2 * batch_size; ++id) {
-            search_->rules.children(states_[id], depth(), [&](state&& child, int, const auto&, auto ordinal) {
-                take(std::move(child), {id, ordinal});
-            });
+            search_->rules.children(states_[id], depth(),
+                                    [&](state&& child, int, const auto&, auto ordinal)
+                                        RAMIFY_INLINE { take(std::move(child), {id, ordinal}); });
         }
         if (!store_batch()) return false;
         search_->budget.expanded += id - std::exchange(next_, id);
@@ -162,14 +163,14 @@ private:
     }
 
     // Children only leave a bit behind. They are made again from their ranks, by collect().
-    [[gnu::flatten]] void expand_to_bits(std::size_t end) {
+    void expand_to_bits(std::size_t end) {
         const model& hooks = search_->model;
         const rank_table::bits reached = ranks_.reached();
         const std::uint64_t generated = search_->rules.counts.generated;
         const int so_far = depth();
         for (std::size_t id = next_; id < end; ++id) {
             const state parent = states_[id];
-            search_->rules.children(parent, so_far, [&](state&& child, int, const auto&, auto) {
+            search_->rules.children(parent, so_far, [&](state&& child, int, const auto&, auto) RAMIFY_INLINE {
                 reached.set(hooks.checked_rank(child, reached.count));
             });
         }
@@ -178,7 +179,7 @@ private:
     }
 
     // Queues the new states in order of rank, so that their children's bits will lie close together too.
-    [[gnu::flatten]] bool collect() {
+    bool collect() {
         if constexpr (model::has_unrank) {
             for (bool more = through_bits_; more;) {
                 const std::size_t before = states_.size();
@@ -193,13 +194,13 @@ private:
         return true;
     }
 
-    void take(state&& s, link from) {
+    RAMIFY_INLINE void take(state&& s, link from) {
         const std::uint64_t place = place_of(s);
         batch_.add(std::move(s), place, from);
     }
 
     // Starts to fetch the part of the table where the state belongs.
-    std::uint64_t place_of(const state& s) {
+    RAMIFY_INLINE std::uint64_t place_of(const state& s) {
         if constexpr (model::has_rank) {
             if (by_rank_) return fetched(ranks_, search_->model.checked_rank(s, ranks_.seen().count));
         }

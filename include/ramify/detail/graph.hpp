@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/replay.hpp>
 
@@ -40,25 +41,29 @@ public:
     }
 
     // Call before the first offer of each batch, since a pause may have left one unfinished.
-    // If `unchecked`, the batch is stored without being looked up: see node_store::check.
-    void begin_batch(bool unchecked = false) {
+    void begin_batch() {
         batch_.clear();
-        unchecked_ = unchecked && !nodes.direct();
+        unchecked_ = false;
     }
+
+    // This batch is stored without being looked up (see node_store::check). Nodes up to `soon` are next in line.
+    void begin_unchecked_batch(const value& soon) {
+        batch_.clear();
+        unchecked_ = true;
+        soon_ = soon;
+    }
+
     [[nodiscard]] std::size_t last_batch() const { return batch_.size(); }
     [[nodiscard]] bool batch_full() const { return batch_.size() >= batch_size; }
 
     // Adds a state to the batch unless the bound cuts it or it is a goal with nothing more to gain.
-    void offer(state&& s, const value& g, link from) {
-        std::uint64_t place = 0;
-        if (nodes.direct()) {
-            place = nodes.place_of(s);
-            if (nodes.covers(s, g, place)) return;
-        }
+    RAMIFY_INLINE void offer(state&& s, const value& g, link from) {
         const prospect ahead = search_->model.judge(s, g);
         if (search_->cuts(ahead)) return;
         if (!search_->visit(s, g, ahead, [&](auto mark) { marks_[mark] = from; })) return;
-        if (!nodes.direct() && !unchecked_) place = nodes.place_of(s);
+        // Of the nodes that are to be checked later, only those that will come up at once are fetched now.
+        const bool wanted = !unchecked_ || (nodes.large() && !model::order::better(soon_, ahead.f));
+        const std::uint64_t place = wanted ? nodes.place_of(s) : 0;
         batch_.add(std::move(s), g, from, Extra{}, place, ahead);
     }
 
@@ -74,13 +79,22 @@ public:
     }
 
     template <bool AllowNegative = true>
-    [[gnu::flatten]] void offer_children(node_id id) {
+    void offer_children(node_id id) {
         ++search_->budget.expanded;
         const node& parent = nodes[id];
-        search_->rules.children(parent.state, parent.g, [&](state&& child, const value& g, const auto&, auto ordinal) {
-            if (!AllowNegative && g < parent.g) fail("an edge is negative, which dijkstra cannot allow for: use astar");
-            offer(std::move(child), g, {id, ordinal});
-        });
+        const auto needless = nodes.quick_test();
+        std::uint64_t duplicates = 0;
+        search_->rules.children(parent.state, parent.g,
+                                [&](state&& child, const value& g, const auto&, auto ordinal) RAMIFY_INLINE {
+                                    if (!AllowNegative && g < parent.g)
+                                        fail("an edge is negative, which dijkstra cannot allow for: use astar");
+                                    if (needless(child, g)) {
+                                        ++duplicates;
+                                    } else {
+                                        offer(std::move(child), g, {id, ordinal});
+                                    }
+                                });
+        search_->rules.duplicates().hits += duplicates;
     }
 
     // Stores the batch. Before each node, prepare() may fail for lack of memory; after each new one,
@@ -120,6 +134,7 @@ private:
     Context* search_ = nullptr;
     buffer<waiting> batch_;
     bool unchecked_ = false;
+    value soon_{};
     std::array<link, 2> marks_;
     std::vector<std::uint32_t> choices_;
 };

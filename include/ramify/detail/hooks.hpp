@@ -1,6 +1,7 @@
 // Calls a hook the same way whether it is a member or a lambda, and whether or not it takes the instance.
 #pragma once
 
+#include <ramify/detail/inline.hpp>
 #include <ramify/problem.hpp>
 #include <ramify/state.hpp>
 
@@ -63,7 +64,7 @@ public:
     [[nodiscard]] const Problem& problem() const { return problem_; }
 
     template <class Function, class... Args>
-    decltype(auto) invoke(const Function& function, Args&&... args) const {
+    RAMIFY_INLINE decltype(auto) invoke(const Function& function, Args&&... args) const {
         if constexpr (takes_instance<Function, Args...>()) {
             return std::invoke(function, *problem_.instance_, std::forward<Args>(args)...);
         } else {
@@ -72,7 +73,7 @@ public:
     }
 
     template <class Hook, class Self, class... Args>
-    decltype(auto) call(Self& self, Args&&... args) const {
+    RAMIFY_INLINE decltype(auto) call(Self& self, Args&&... args) const {
         if constexpr (is_lambda<Hook>) {
             return invoke(problem_.extras_.template get<Hook>(), self, std::forward<Args>(args)...);
         } else if constexpr (has_instance && std::invocable<Hook, Self&, const instance_type&, Args...>) {

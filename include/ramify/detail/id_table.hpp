@@ -41,11 +41,14 @@ public:
         expected_ = expected;
     }
 
-    // Gets ready for `more` ids after the `stored` ones. hash_of(id) is empty for a state that is not to be found.
+    // Gets ready for `more` ids after the `stored` ones, of which `absent` are known not to be in the table.
+    // hash_of(id) is empty for a state that is not to be found.
     // False if interrupted() asked for a pause; then call again before using the table.
     template <class HashOf, class Interrupted>
-    bool make_room(std::size_t stored, std::size_t more, HashOf hash_of, Interrupted interrupted) {
-        return stored + more < usable_ || rebuild(stored, more, hash_of, interrupted);
+    bool make_room(std::size_t stored, std::size_t more, HashOf hash_of, Interrupted interrupted,
+                   std::size_t absent = 0) {
+        const std::size_t needed = std::max(stored + more - absent, (stored + more) / ids_per_slot);
+        return needed < usable_ || rebuild(stored, needed, hash_of, interrupted);
     }
 
     [[nodiscard]] bool usable() const { return usable_ > 0; }
@@ -68,7 +71,7 @@ public:
     // The slot whose id satisfies `is_it`, or else the empty one where that id belongs.
     template <class IsIt>
     slot& find(std::uint64_t hash, IsIt is_it) {
-        for (std::size_t at = home(hash);; at = (at + 1) & (id_mask_ / group_size)) {
+        for (std::size_t at = home(hash);; at = (at + 1) & (groups_.size() - 1)) {
             group& here = groups_[at];
             for (unsigned same = matches(here, ~id_mask_, tag(hash)); same != 0; same &= same - 1) {
                 slot& candidate = here.slots[static_cast<unsigned>(std::countr_zero(same))];
@@ -85,6 +88,7 @@ public:
 
 private:
     static constexpr unsigned group_size = 8;
+    static constexpr std::size_t ids_per_slot = 2;
     struct alignas(32) group {
         std::array<slot, group_size> slots;
     };
@@ -113,7 +117,7 @@ private:
 
     void resize(std::size_t ids) {
         if (ids >= most_ids) throw out_of_memory{};
-        ids = std::min(std::max({ids, expected_, capacity_ < 50'000 ? 3 * capacity_ : 0}), most_ids - 1);
+        ids = std::min(std::max({ids, expected_, capacity_ < 500'000 ? 3 * capacity_ : 0}), most_ids - 1);
         const std::size_t slots = std::bit_ceil(std::max<std::size_t>(ids + ids / 3 + 1, 64));
         expected_ = 0;
         try {
@@ -123,14 +127,14 @@ private:
             throw;
         }
         shift_ = 64 - std::countr_zero(slots / group_size);
-        id_mask_ = static_cast<slot>(slots - 1);
+        id_mask_ = static_cast<slot>(std::min<std::uint64_t>(ids_per_slot * slots, 1U << 31) - 1);
         capacity_ = slots / 4 * 3;
         usable_ = rebuilt_ = 0;
     }
 
     template <class HashOf, class Interrupted>
-    [[gnu::noinline]] bool rebuild(std::size_t stored, std::size_t more, HashOf hash_of, Interrupted interrupted) {
-        if (stored + more >= capacity_) resize(stored + more + 1);
+    [[gnu::noinline]] bool rebuild(std::size_t stored, std::size_t needed, HashOf hash_of, Interrupted interrupted) {
+        if (needed >= capacity_) resize(needed + 1);
         for (std::array<std::optional<std::uint64_t>, 64> hashes; rebuilt_ < stored;) {
             const std::size_t count = std::min(hashes.size(), stored - rebuilt_);
             for (std::size_t i = 0; i < count; ++i) {

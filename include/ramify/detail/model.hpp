@@ -4,7 +4,9 @@
 #include <ramify/detail/checks.hpp>
 #include <ramify/detail/emitter.hpp>
 #include <ramify/detail/hooks.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/key.hpp>
+#include <ramify/detail/maybe.hpp>
 #include <ramify/detail/objective.hpp>
 #include <ramify/detail/traits.hpp>
 
@@ -18,21 +20,11 @@
 
 namespace ramify::detail {
 
-// Takes no room in a [[no_unique_address]] member that a model has no use for.
-template <int Tag = 0>
-struct nothing {
-    nothing() = default;
-    nothing(const auto& /*unused*/) {}  // NOLINT(google-explicit-constructor)
-};
-
-template <bool Wanted, class T, int Tag = 0>
-using only_if = std::conditional_t<Wanted, T, nothing<Tag>>;
-
 // A state with as much of its past as the rules ask for. Drivers carry it without knowing.
 template <class State, class Move, history Memory>
 struct with_history {
     State now;
-    std::optional<Move> last{};
+    maybe<Move> last{};
     [[no_unique_address]] only_if<Memory == history::state, std::optional<State>> previous{};
 };
 
@@ -60,7 +52,7 @@ public:
 
     struct undo_token {
         typename checks<Problem>::undo_token token;
-        [[no_unique_address]] only_if<memory != history::none, std::optional<move>> last;
+        [[no_unique_address]] only_if<memory != history::none, maybe<move>> last;
     };
 
     explicit model(Problem problem) : hooks_(std::move(problem)) {
@@ -109,7 +101,8 @@ public:
     }
 
     template <class Make>
-    static state child([[maybe_unused]] const state& parent, [[maybe_unused]] const move& how, Make make) {
+    RAMIFY_INLINE static state child([[maybe_unused]] const state& parent, [[maybe_unused]] const move& how,
+                                     Make make) {
         if constexpr (memory == history::none) {
             return make();
         } else {
@@ -121,7 +114,7 @@ public:
 
     // Calls take(move, edge, make) for each edge; make() returns the next user_state.
     template <bool Forward = true, class Wants, class Take>
-    void edges(const state& s, const value& g, Wants wants, Take take) const {
+    RAMIFY_INLINE void edges(const state& s, const value& g, Wants wants, Take take) const {
         if constexpr (facts::template has<successors_hook>) {
             emit_to<successors_hook>(s, state_emitter<facts, Wants, Take, Forward>(g, wants, take));
         } else {
@@ -131,7 +124,7 @@ public:
 
     // The same, from moves(emit) even if there are successors too.
     template <bool Forward = true, class Wants, class Take>
-    void moves(const state& s, const value& g, Wants wants, Take take) const {
+    RAMIFY_INLINE void moves(const state& s, const value& g, Wants wants, Take take) const {
         const auto make = [&](const move& how) {
             user_state next = view(s);
             hooks_.template call<apply_hook>(next, how);
@@ -230,7 +223,7 @@ public:
         }
     }
 
-    [[nodiscard]] prospect judge([[maybe_unused]] const state& s, const value& g) const {
+    [[nodiscard]] RAMIFY_INLINE prospect judge([[maybe_unused]] const state& s, const value& g) const {
         if constexpr (!facts::has_bound) {
             return {value{}, g};
         } else if constexpr (is_optional<returned_t<Problem, bound_hook>>) {
@@ -276,7 +269,7 @@ private:
     }
 
     template <class Hook, class Emitter>
-    void emit_to(const state& s, Emitter emit) const {
+    RAMIFY_INLINE void emit_to(const state& s, Emitter emit) const {
         static_assert(hooks<Problem>::template callable<Hook, const user_state, Emitter&>(),
                       "ramify: successors, predecessors and moves take ([instance,] const state&, auto&& emit)");
         hooks_.template call<Hook>(view(s), emit);

@@ -7,6 +7,7 @@
 
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/id_table.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/model.hpp>
 #include <ramify/detail/replay.hpp>
 #include <ramify/result.hpp>
@@ -62,6 +63,7 @@ public:
         merging_ = duplicates.on || by_dominance_;
         first_entry_ += static_cast<node_id>(nodes_.size());
         novelty_ = 0;
+        unlisted_ = 0;
         nodes_.clear();
         index_.clear(expected);
         if constexpr (Ranked) start_ranks();
@@ -81,7 +83,7 @@ public:
         const auto hash_of = [&](node_id id) {
             return nodes_[id].indexed ? std::optional(items_->hash(nodes_[id].state)) : std::nullopt;
         };
-        return direct() || !merging_ || index_.make_room(nodes_.size(), more, hash_of, interrupted);
+        return direct() || !merging_ || index_.make_room(nodes_.size(), more, hash_of, interrupted, unlisted_);
     }
 
     // Where a state belongs in the index: its hash or its rank. Starts to fetch that part of the index.
@@ -94,8 +96,25 @@ public:
         return hash;
     }
 
-    // Whether looking a state up costs less than judging it.
+    // Whether the index is an array by rank.
     [[nodiscard]] bool direct() const { return Ranked && ranks_ > 0; }
+
+    // A test of whether a state is needless, quick enough to come before all else: under rank(), without dominance.
+    // Otherwise it always says no. It holds until a node is added, and counts no hits.
+    [[nodiscard]] auto quick_test() const {
+        const bool on = direct() && merging_ && !Items::has_dominance && !nodes_.empty();
+        return [on, &items = *items_, entries = by_rank_.begin(), all = nodes_.begin(), first = first_entry_,
+                ranks = ranks_]([[maybe_unused]] const item& s, [[maybe_unused]] const value& g) RAMIFY_INLINE {
+            if constexpr (Ranked) {
+                if (!on) return false;
+                const node_id entry = entries[items.checked_rank(s, ranks)];
+                const bool as_good = !order::improves(g, all[std::max(entry, first) - first].g);
+                return static_cast<bool>((entry >= first) & as_good);
+            } else {
+                return false;
+            }
+        };
+    }
 
     // Starts to fetch the nodes that a batch will be compared with.
     template <class Batch>
@@ -121,19 +140,26 @@ public:
     }
 
     // Stores the node, and leaves the look-up to check().
-    void add_unchecked(node&& fresh) { nodes_.push(std::move(fresh)).unchecked = merging_; }
+    void add_unchecked(node&& fresh) {
+        nodes_.push(std::move(fresh)).unchecked = merging_;
+        ++unlisted_;
+    }
 
     // False if the node was unchecked, and add() would turn it away now.
     bool check(node_id id) {
         node& late = nodes_[id];
         if (!late.unchecked) return true;
         late.unchecked = 0;
-        return enter(late, id, items_->hash(late.state), [&]() -> node& { return late; });
+        const bool is_new = enter(late, id, items_->hash(late.state), [&]() -> node& { return late; });
+        unlisted_ -= is_new;
+        return is_new;
     }
 
     void prefetch_for_check(node_id id) const {
         if (index_.large() && nodes_[id].unchecked) index_.prefetch(items_->hash(nodes_[id].state));
     }
+
+    [[nodiscard]] bool large() const { return index_.large(); }
 
     // Whether more than two in three of the nodes lately looked up were new.
     [[nodiscard]] bool mostly_new() const { return novelty_ > 0; }
@@ -285,6 +311,7 @@ private:
     id_table index_;
     buffer<id_table::slot> by_rank_;  // first_entry_ + id; smaller entries are left from earlier searches
     std::size_t ranks_ = 0;
+    std::size_t unlisted_ = 0;  // nodes that have never been in the index
     node_id first_entry_ = 1;
     meter* memory_;
     const Items* items_ = nullptr;

@@ -118,7 +118,8 @@ template <Value V, sense Sense>
 class best_of {
 public:
     void add(const V& value) {
-        if (!any_ || objective<V, Sense>::better(value, best_)) best_ = value;
+        if (!objective<V, Sense>::better(value, best_) && any_) return;
+        best_ = value;
         any_ = true;
     }
     void add(const best_of& other) {

@@ -93,7 +93,7 @@ private:
     static constexpr unsigned digits = 1 << digit_bits;
     static constexpr unsigned levels = (64 + digit_bits - 1) / digit_bits;
     static constexpr std::uint32_t block_size = 21;
-    static constexpr std::uint32_t few = 8;  // so many are sorted rather than spread
+    static constexpr std::uint32_t few = whole_key ? 8 : block_size;  // so many are sorted rather than spread
 
     struct block {
         node_id next;

@@ -99,7 +99,7 @@ private:
         return true;
     }
 
-    [[gnu::flatten]] void expand(node_id id) {
+    void expand(node_id id) {
         const auto& parent = graph_.nodes[id];
         ++search_->budget.expanded;
         graph_.begin_batch();

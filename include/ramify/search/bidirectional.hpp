@@ -120,7 +120,7 @@ private:
         if (model::valued && after < before) fail("an edge is negative, which bidirectional cannot allow for");
     }
 
-    [[gnu::flatten]] void expand_forward(node_id id) {
+    void expand_forward(node_id id) {
         const node& parent = forward_.nodes[id];
         search_->rules.template children<switching::read, false>(
             parent.state, parent.g, [&](state&& child, const value& g, const auto& /*move*/, auto ordinal) {
@@ -129,7 +129,7 @@ private:
             });
     }
 
-    [[gnu::flatten]] void expand_backward(node_id id) {
+    void expand_backward(node_id id) {
         const node& parent = backward_.nodes[id];
         search_->model.edges_into(parent.state, [&](const auto& /*move*/, const value& edge, auto make) {
             const value g = model::add(parent.g, edge);
