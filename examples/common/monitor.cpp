@@ -35,19 +35,19 @@ bool is_terminal(int descriptor) {
     return isatty(descriptor) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
-void show(const ramify::progress& progress) {
+void show(const ramify::progress& progress, double unit) {
     std::ostringstream line;
     line.precision(10);
     line << erase_line << effort(progress.expanded, progress.seconds) << ", " << (progress.bytes >> 20) << " MiB";
-    if (progress.value) line << ", best " << *progress.value;
-    if (progress.bound) line << ", bound " << *progress.bound;
+    if (progress.value) line << ", best " << *progress.value / unit;
+    if (progress.bound) line << ", bound " << *progress.bound / unit;
     std::cerr << line.str();
     progress_shown = true;
 }
 
 }  // namespace
 
-void monitor(ramify::options& options) {
+void monitor(ramify::options& options, double unit) {
     [[maybe_unused]] static const auto previous_handler = std::signal(SIGINT, on_interrupt);
     static const auto started = std::chrono::steady_clock::now();
     static const bool watched = is_terminal(STDERR_FILENO);
@@ -56,9 +56,9 @@ void monitor(ramify::options& options) {
     // A signal handler may not request a stop, so the search passes it on when it reports.
     if (interrupted()) stop.request_stop();
     options.stop = stop.get_token();
-    options.progress = [](const ramify::progress& progress) {
+    options.progress = [unit](const ramify::progress& progress) {
         if (interrupted()) stop.request_stop();
-        if (watched && std::chrono::steady_clock::now() - started > 1s) show(progress);
+        if (watched && std::chrono::steady_clock::now() - started > 1s) show(progress, unit);
     };
 }
 

@@ -7,7 +7,8 @@ namespace common {
 
 /// Makes a search with these options stop at Ctrl-C, and show its progress if standard error is a terminal and the
 /// program has been searching for over a second. A later Ctrl-C, if the first had no effect, ends the program.
-void monitor(ramify::options& options);
+/// Values are shown as multiples of `unit`.
+void monitor(ramify::options& options, double unit = 1);
 
 /// Whether Ctrl-C has been pressed.
 bool interrupted();

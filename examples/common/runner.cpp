@@ -48,7 +48,7 @@ ramify::options Runner::options() const {
     ramify::options options{.with = with_, .without = without_};
     if (seconds_) options.time_limit = std::chrono::duration<double>(*seconds_);
     if (mebibytes_) options.memory_limit = *mebibytes_ << 20;
-    monitor(options);
+    monitor(options, unit_);
     return options;
 }
 

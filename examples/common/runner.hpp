@@ -35,6 +35,9 @@ public:
     /// Switches a pruning off unless the user switched it on. Call it once the command line has been read.
     void prefer_without(const std::string& pruning);
 
+    /// For a model that counts in fractions: the value that the line of progress shows as 1.
+    void set_unit(double unit) { unit_ = unit; }
+
     const std::string& driver() const { return driver_.empty() ? preferred_ : driver_; }
     std::size_t width() const { return width_.value_or(0); }  ///< 0 leaves it to the beam
     bool json() const { return json_; }
@@ -70,6 +73,7 @@ protected:
 private:
     std::vector<std::string> drivers_;
     std::string preferred_;
+    double unit_ = 1;
 
     std::string driver_;
     std::optional<std::size_t> width_;

@@ -119,6 +119,7 @@ int main(int argc, char** argv) {
     program.option("--draw", "FILE.svg", request.picture, "Draw the query, with the expanded cells and the route");
     common::Solver solver(program, ramify::astar, ramify::dijkstra, ramify::bidirectional, ramify::bfs, ramify::beam,
                           ramify::anytime_beam, ramify::ida_star, ramify::branch_and_bound);
+    solver.set_unit(grid::straight);
 
     return program.run(argc, argv, [&] {
         answer(request, solver);

@@ -48,6 +48,7 @@ int main(int argc, char** argv) {
     return program.run(argc, argv, [&] {
         const tsptw::Instance instance = tsptw::read_instance(common::read_text(file));
         const tsptw::Tables tables(instance);
+        solver.set_unit(std::pow(10.0, instance.decimals));
         const Result result = solver.solve(tsptw::problem(tables), [&](const Result& better) {
             if (!solver.json()) print_gap(better, instance.decimals);
         });
