@@ -17,7 +17,8 @@ public:
     explicit Manhattan(const Tiles& goal) : side_(side_of(goal.size())) {
         const auto homes = cells_of(goal);
         for (unsigned tile = 1; tile < goal.size(); ++tile) {
-            for (unsigned cell = 0; cell < cells; ++cell) away_[cell][tile] = distance(cell, homes[tile]);
+            for (unsigned cell = 0; cell < cells; ++cell)
+                away_[cell][tile] = static_cast<std::uint8_t>(distance(cell, homes[tile]));
         }
     }
 
@@ -36,7 +37,7 @@ public:
 
 private:
     unsigned side_;
-    std::array<std::array<int, cells>, cells> away_{};  ///< [cell][tile]
+    std::array<std::array<std::uint8_t, cells>, cells> away_{};  ///< [cell][tile]
 };
 
 }  // namespace tiles

@@ -3,6 +3,7 @@
 
 #include <ramify/problem.hpp>
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <tuple>
@@ -20,6 +21,19 @@ concept Guide = requires(const T& guide, const Tiles& tiles, typename T::Estimat
     { estimate.moves } -> std::convertible_to<int>;
 };
 
+/// [side][cell]: bit i tells whether the blank can go in direction i.
+inline constexpr auto exits = [] {
+    std::array<std::array<std::uint8_t, cells>, 5> table{};
+    for (const unsigned side : {3U, 4U}) {
+        for (unsigned cell = 0; cell < cells; ++cell) {
+            for (unsigned i = 0; i < 4; ++i) {
+                if (can_go(cell, directions[i], side)) table[side][cell] |= static_cast<std::uint8_t>(1U << i);
+            }
+        }
+    }
+    return table;
+}();
+
 template <Guide G>
 struct Board {
     using move_type = Direction;
@@ -30,11 +44,11 @@ struct Board {
     typename G::Estimate to_go;
 
     void successors(const G& guide, auto&& emit) const {
-        const unsigned side = guide.side();
+        const unsigned open = exits[guide.side()][blank];
 #pragma GCC unroll 4
         for (std::uint8_t i = 0; i < 4; ++i) {
             const Direction direction{i};
-            if (can_go(blank, direction, side) && emit.wants(direction)) emit(slid(guide, direction), direction);
+            if ((open >> i & 1) != 0 && emit.wants(direction)) emit(slid(guide, direction), direction);
         }
     }
 

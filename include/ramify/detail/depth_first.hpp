@@ -86,7 +86,6 @@ public:
 private:
     static constexpr std::uint32_t recursion_limit = std::clamp<std::uint32_t>(16384 / sizeof(state), 2, 64);
 
-    static constexpr bool fits_registers = std::is_trivially_copy_constructible_v<state> && sizeof(state) <= 32;
     static constexpr switching other_switches = model::rule_facts::count > 0 ? switching::read : switching::defaults;
 
     enum class outcome { done, refused, unwinding };
@@ -174,9 +173,8 @@ private:
                     consider<Switching>(search, s, total, depth + 1, {0, how});
                 });
         } else {
-            const std::conditional_t<fits_registers, const state, const state&> parent = s;
             search.rules.template children<Switching>(
-                parent, g, [&](state&& child, const value& total, const auto&, auto ordinal) RAMIFY_INLINE {
+                s, g, [&](state&& child, const value& total, const auto&, auto ordinal) RAMIFY_INLINE {
                     consider<Switching>(search, child, total, depth + 1, {ordinal});
                 });
         }
