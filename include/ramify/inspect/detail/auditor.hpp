@@ -3,7 +3,7 @@
 
 #include <ramify/inspect/audit_report.hpp>
 #include <ramify/inspect/detail/comparison.hpp>
-#include <ramify/inspect/detail/survey.hpp>
+#include <ramify/inspect/detail/subtree_check.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -59,12 +59,12 @@ private:
         compare_.refutes(starts_, whole_, got);
     }
 
-    struct surveyed {
+    struct extent {
         bool closed, exhaustive;
     };
 
-    surveyed check_subtree(const std::vector<route>& roots, std::uint64_t allowance, audit_coverage& checked) {
-        const survey<V> subtree(lab_, book_, roots, allowance);
+    extent check_subtree(const std::vector<route>& roots, std::uint64_t allowance, audit_coverage& checked) {
+        const subtree_check<V> subtree(lab_, book_, roots, allowance);
         checked.states += subtree.states();
         ++checked.subtrees;
         checked.whole_subtrees += subtree.closed();
@@ -105,21 +105,24 @@ private:
         const auto adapt = [&](std::size_t& height, bool fitted) {
             height = fitted ? std::min(height + 1, way.steps.size() + 1) : std::max<std::size_t>(height, 2) - 1;
         };
-        adapt(survey_height_, check_subtree(root(survey_height_), allowance, checked).closed);
+        adapt(subtree_height_, check_subtree(root(subtree_height_), allowance, checked).closed);
         if (lab_.facts.has_goal) adapt(search_height_, compare_below(root(search_height_), allowance));
     }
 
-    // Each step takes the most promising of a few random children. How few differs from walk to walk.
+    // Each step takes the most promising of a few random children. How few differs from walk to walk. Some walks
+    // instead have a habit of the first or the last edge, which leads to extremes that chance never reaches.
     route walk(route way, std::size_t steps, std::uint64_t allowance) {
         const typename lab<V>::scope scope(lab_);
         place here = lab_.visit(way).back();
         const std::uint64_t end = lab_.deadline(allowance);
         const std::size_t tries = std::size_t{1} << lab_.random_below(4);
+        const std::size_t habit = steps > 2 ? lab_.random_below(5) : absent;
         typename lab<V>::expansion out;
         for (; steps > 0 && !lab_.past(end); --steps) {
             lab_.expand(here, 0, out);
             if (out.children.empty()) break;
-            const auto& next = out.children[pick(out, tries)];
+            const bool by_habit = habit < 2 && lab_.random_below(4 * tries) != 0;
+            const auto& next = out.children[by_habit ? habit * (out.children.size() - 1) : pick(out, tries)];
             way.steps.push_back({next.ordinal, 0});
             here = {lab_.model.keep(next.state), saturated_sum(here.g, next.edge)};
             if (lab_.model.goal(here.state) && !lab_.facts.maximising) break;
@@ -149,7 +152,7 @@ private:
     answer whole_;                  // of the whole problem, under the trusted prunings
     answer best_;                   // the best solution seen anywhere
     std::vector<route> landmarks_;  // states that the search of the whole problem reached
-    std::size_t survey_height_ = 3;
+    std::size_t subtree_height_ = 3;
     std::size_t search_height_ = 8;
 };
 

@@ -16,12 +16,12 @@
 namespace ramify::detail {
 
 template <class V>
-class survey {
+class subtree_check {
     using place = typename lab<V>::place;
     using label = typename atlas<V>::label;
 
 public:
-    survey(lab<V>& shared, docket<V>& book, const std::vector<route>& roots, std::uint64_t allowance)
+    subtree_check(lab<V>& shared, docket<V>& book, const std::vector<route>& roots, std::uint64_t allowance)
         : lab_(shared),
           book_(book),
           roots_(roots),
