@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 #include <future>
+#include <span>
 #include <vector>
 
 #include "common/words.hpp"

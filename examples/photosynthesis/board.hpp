@@ -1,9 +1,9 @@
 // The 37 hexagons as bits of one word, and the shadows that fall on them.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 

@@ -1,3 +1,5 @@
+#include <array>
+#include <cstdint>
 #include <iomanip>
 #include <iostream>
 #include <optional>
@@ -17,9 +19,12 @@ namespace {
 using namespace photosynthesis;
 using common::Json;
 
-struct SettingArguments {
+/// What both the bot and the arena take.
+struct PlayArguments {
     std::optional<std::string> setting, width;
     std::vector<std::string> with, without;
+    std::optional<double> turn_ms;
+    std::optional<std::uint64_t> nodes;
 
     void declare(common::Command& command) {
         command.option("--setting", "SETTING", setting,
@@ -27,6 +32,16 @@ struct SettingArguments {
         command.option("--width", "N", width, "the width of the beam");
         command.option("--with", "PIECE", with, "switch on a pruning or another piece");
         command.option("--without", "PIECE", without, "switch one off");
+        command.number("--turn-ms", turn_ms, 1, 1'000'000,
+                       "answer within so many milliseconds (the bot's default: 100)");
+        command.number("--node-limit", nodes, 1, 1'000'000'000,
+                       "expansions a turn, in place of the clock, so that games repeat (the arena's default: 2000)");
+    }
+
+    [[nodiscard]] Budget budget(Budget otherwise) const {
+        if (nodes && turn_ms) throw common::InputError("give --turn-ms or --node-limit, not both");
+        if (nodes) return {.nodes = *nodes};
+        return turn_ms ? Budget{.turn_ms = *turn_ms} : otherwise;
     }
 
     /// All of it as one setting.
@@ -101,12 +116,8 @@ void print_text(const std::array<std::string, 2>& names, const Match& match) {
 int main(int argc, char** argv) {
     std::ios::sync_with_stdio(false);
     common::Program program("photosynthesis", "Plays Photosynthesis on standard input and output.");
-    SettingArguments bot;
-    Budget budget;
-    program.number("--turn-ms", budget.turn_ms, 1, 1'000'000, "answer within so many milliseconds");
-    program.number("--node-limit", budget.nodes, 0, 1'000'000'000,
-                   "if not 0, expansions a turn, in place of the clock");
-    bot.declare(program);
+    PlayArguments play;
+    play.declare(program);
 
     std::string trace;
     bool json = false;
@@ -115,18 +126,13 @@ int main(int argc, char** argv) {
     replay_command.flag("--json", json, "print a JSON object");
 
     std::optional<std::string> against;
-    std::optional<double> arena_ms;
-    std::uint64_t arena_nodes = 2000;
     Schedule schedule;
     auto arena = program.subcommand("arena", "Play two settings against each other.");
-    SettingArguments challenger;
-    challenger.declare(arena);
+    play.declare(arena);
     arena.option("--against", "SETTING", against, "the other side (default: recipe)");
     arena.number("--games", schedule.games, 1, 1'000'000, "how many; each map is played from both seats");
     arena.number("--seed", schedule.seed, 0, 999'999'999, "of the first map");
     arena.number("--threads", schedule.threads, 1, 256, "games at once");
-    arena.number("--node-limit", arena_nodes, 1, 1'000'000'000, "expansions a turn");
-    arena.number("--turn-ms", arena_ms, 1, 1'000'000, "play by the clock instead; such a match does not repeat");
     arena.flag("--json", json, "print a JSON object");
 
     int rounds = 10, games = 4000;
@@ -137,14 +143,14 @@ int main(int argc, char** argv) {
     return program.run(argc, argv, [&] {
         if (replay_command.chosen()) return run_replay(trace, json);
         if (arena.chosen()) {
-            const std::array names{challenger.name(), against.value_or("recipe")};
-            const Budget limit = arena_ms ? Budget{.turn_ms = *arena_ms} : Budget{.nodes = arena_nodes};
+            const std::array names{play.name(), against.value_or("recipe")};
+            const Budget limit = play.budget({.nodes = 2000});
             const Match match = play_match({parse_settings(names[0]), parse_settings(names[1])}, limit, schedule);
             (json ? print_json : print_text)(names, match);
         } else if (fit_command.chosen()) {
             write_weights(std::cout, fit(rounds, games, std::cerr));
         } else {
-            serve(std::cin, std::cout, parse_settings(bot.name()), budget);
+            serve(std::cin, std::cout, parse_settings(play.name()), play.budget({}));
         }
         return common::exit_answered;
     });

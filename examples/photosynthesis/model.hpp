@@ -12,6 +12,7 @@
 
 namespace photosynthesis {
 
+/// A line of play so far. Each edge is worth its change in the score, so the best solution is the best-scored line.
 class Line {
 public:
     using value_type = Value;
@@ -40,7 +41,7 @@ public:
     [[nodiscard]] int stage(const Outlook& outlook) const { return outlook.settings.stages ? position_.day : 0; }
     [[nodiscard]] std::size_t niche() const { return grew_ ? 1 : 0; }
 
-    /// Lines that differ only in the points made on the way, or in the opponent's sun, are merged by their scores.
+    /// Of lines that differ only in points, nutrients or the opponent's sun, the one with the best score stays.
     [[nodiscard]] auto key() const {
         const auto& [seeds, small, medium, large] = position_.trees.of_size;
         return std::array{seeds | medium, small | medium, large, position_.dormant,

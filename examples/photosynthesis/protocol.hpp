@@ -37,9 +37,7 @@ class Reader {
 public:
     Reader(std::istream& in, std::string file) : in_(in), file_(std::move(file)) {}
 
-    [[noreturn]] void refuse(const std::string& cause) const {
-        throw common::InputError(file_ + ':' + std::to_string(line_) + ": " + cause);
-    }
+    [[noreturn]] void refuse(const std::string& cause) const { throw common::InputError(file_, line_, cause); }
     [[nodiscard]] int line() const { return line_; }
 
     /// Goes to the next line that is not blank, if there is one.

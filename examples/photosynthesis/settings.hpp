@@ -25,7 +25,7 @@ struct Settings {
     bool future_sun = true;
     bool crowding = true;
     bool tree_value = true;
-    float size_factor = 0.86F;  // for each further tree of the same size
+    float size_factor = 0.85F;  // for each further tree of the same size
 
     // What is assumed of the opponent.
     bool nutrient_decay = true;
