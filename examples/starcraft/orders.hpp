@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <concepts>
+#include <cstdint>
 
 #include "starcraft/rules.hpp"
 
@@ -17,9 +18,12 @@ void each_brood(const Rules& rules, const Base& base, Orders orders, int mineral
         if (orders.cost() > minerals) return;
         const int room =
             std::min({supply, base.hatcheries - orders.overlords, (minerals - orders.cost()) / price::unit});
-        for (; orders.drones <= room; ++orders.drones) {
-            const int zerglings = base.pool ? room - orders.drones : 0;
-            for (orders.zerglings = 0; orders.zerglings <= zerglings; ++orders.zerglings) visit(orders);
+        for (int drones = 0; drones <= room; ++drones) {
+            for (int zerglings = 0; zerglings <= (base.pool ? room - drones : 0); ++zerglings) {
+                orders.drones = static_cast<std::int16_t>(drones);
+                orders.zerglings = static_cast<std::int16_t>(zerglings);
+                visit(orders);
+            }
         }
     }
 }
