@@ -42,6 +42,8 @@ if(RAMIFY_EXAMPLES)
     endforeach()
 endif()
 
+include(manual.cmake)
+
 # Every header compiles alone. The MPI ones need more than the library does.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
 list(FILTER headers EXCLUDE REGEX "^ramify/mpi/")
