@@ -40,6 +40,7 @@ if(RAMIFY_EXAMPLES)
         target_compile_options(${test} PRIVATE -O2)
         target_link_libraries(${test} PRIVATE ramify_example_support)
     endforeach()
+    add_dependencies(audit_examples_test examples)
 endif()
 
 include(manual.cmake)

@@ -72,8 +72,9 @@ private:
         return {subtree.closed(), subtree.exhaustive()};
     }
 
-    bool compare_below(const std::vector<route>& roots, std::uint64_t allowance) {
-        const answer held = compare_.solve(roots, {book_.trusted, allowance});
+    bool compare_below(const std::vector<route>& roots, std::uint64_t allowance,
+                       std::vector<route>* landmarks = nullptr) {
+        const answer held = compare_.solve(roots, {book_.trusted, allowance}, landmarks);
         learn(held);
         if (held.complete) {
             compare_.challenge(roots, held, allowance);
@@ -83,21 +84,36 @@ private:
         return held.complete;
     }
 
-    // A subtree is of most use when it just fits, so each height follows whether the last one did.
+    // Takes turns: a walk from a start, the best solution, a walk from a landmark, and a walk off the best solution.
     void sample(std::uint64_t allowance, audit_coverage& checked) {
         const std::size_t turn = checked.subtrees % 4;
-        const bool from_best = best_.value && turn % 2 == 1;
-        route way = from_best ? best_.way : starts_[lab_.random_below(starts_.size())];
-        if (turn == 2 && !landmarks_.empty()) {
-            const std::vector<route> roots{walk(landmarks_[lab_.random_below(landmarks_.size())], 1, allowance)};
+        const std::size_t steps = 1 + lab_.random_below(longest_walk);
+        if (best_.value && turn == 1) {
+            sample_end_of(route(best_.way), allowance, checked);  // a copy, as a better one may turn up
+        } else if (best_.value && turn == 3) {
+            const route branch = best_.way.first(lab_.random_below(best_.way.steps.size() + 1));
+            sample_end_of(walk(branch, steps, allowance), allowance, checked);
+        } else if (turn == 0 || landmarks_.empty()) {
+            sample_end_of(walk(starts_[lab_.random_below(starts_.size())], steps, allowance), allowance, checked);
+        } else {
+            const std::vector<route> roots{walk(deep_landmark(), lab_.random_below(2), allowance)};
             check_subtree(roots, allowance / 8, checked);
-            compare_below(roots, 2 * allowance);
-            return;
+            compare_below(roots, 2 * allowance, &landmarks_);
         }
-        if (from_best) way = way.first(lab_.random_below(way.steps.size() + 1));
-        way = walk(std::move(way), 1 + lab_.random_below(longest_walk), allowance);
-        if (from_best && turn == 1) way = best_.way;
+    }
 
+    // Where nearly every walk dies early, landmarks are the way to the deep states.
+    route deep_landmark() {
+        const route* deepest = &landmarks_[lab_.random_below(landmarks_.size())];
+        for (std::size_t tries = lab_.random_below(4); tries > 0; --tries) {
+            const route& other = landmarks_[lab_.random_below(landmarks_.size())];
+            if (other.steps.size() > deepest->steps.size()) deepest = &other;
+        }
+        return *deepest;
+    }
+
+    // A subtree is of most use when it just fits, so each height follows whether the last one did.
+    void sample_end_of(const route& way, std::uint64_t allowance, audit_coverage& checked) {
         const auto root = [&](std::size_t height) {
             route above = way.first(way.steps.size() - std::min(height, way.steps.size()));
             return std::vector<route>{walk(std::move(above), lab_.random_below(3), allowance)};
@@ -151,7 +167,7 @@ private:
     std::vector<route> starts_ = lab_.starts();
     answer whole_;                  // of the whole problem, under the trusted prunings
     answer best_;                   // the best solution seen anywhere
-    std::vector<route> landmarks_;  // states that the search of the whole problem reached
+    std::vector<route> landmarks_;  // some of the states that searches reached
     std::size_t subtree_height_ = 3;
     std::size_t search_height_ = 8;
 };

@@ -6,6 +6,7 @@
 #include <ramify/inspect/detail/trial.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -26,6 +27,7 @@ public:
         bool complete = false;
         rule_set rules = 0;
         std::uint64_t work = 0;
+        double span = 0;  // of the values so far
     };
 
     comparison(lab<V>& shared, docket<V>& book) : lab_(shared), book_(book) {}
@@ -36,10 +38,13 @@ public:
         const std::uint64_t before = lab_.work;
         const trial<V> search(lab_, lab_.ends_of(roots), how);
         answer got{.complete = search.complete, .rules = how.rules, .work = lab_.work - before};
+        for (const auto& node : search.nodes)
+            got.span = std::max(got.span, distance_between(node.g, search.nodes[0].g));
         for (std::size_t i = 0; landmarks != nullptr && i < std::min(search.nodes.size(), most_landmarks); ++i) {
             const std::size_t late =
                 std::max(lab_.random_below(search.nodes.size()), lab_.random_below(search.nodes.size()));
-            landmarks->push_back(search.route_to(static_cast<std::uint32_t>(late), roots));
+            route way = search.route_to(static_cast<std::uint32_t>(late), roots);
+            if (way.steps.size() <= deepest_landmark) landmarks->push_back(std::move(way));
         }
         if (search.best == absent) return got;
         got.value = search.nodes[search.best].g;
@@ -53,13 +58,10 @@ public:
         const rule_set guesses = held.rules & lab_.heuristic;
         if (guesses != 0 && refutes(roots, held, solve(roots, {held.rules & ~guesses, allowance, held.value})))
             return true;
-        std::vector<rule_set> spared = book_.suspects(held.rules & ~guesses);
-        if (lab_.facts.has_bound) spared.push_back(lab_.facts.bound());
-        if (std::popcount(held.rules & lab_.facts.own_rules()) > 1) spared.push_back(lab_.facts.own_rules());
-        const std::uint64_t share =
-            std::min(allowance / std::max<std::size_t>(spared.size(), 1), 30 * held.work + 20'000);
-        return std::any_of(spared.begin(), spared.end(), [&](rule_set off) {
-            return refutes(roots, held, solve(roots, {held.rules & ~guesses & ~off, share, held.value}));
+        const std::vector<plan> others = alternatives(held);
+        return std::any_of(others.begin(), others.end(), [&](plan how) {
+            how.allowance = std::min(allowance / others.size(), 300 * held.work + 20'000);
+            return refutes(roots, held, solve(roots, how));
         });
     }
 
@@ -72,7 +74,24 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_landmarks = 256;
+    static constexpr std::size_t most_landmarks = 64;
+    static constexpr std::size_t deepest_landmark = 2000;  // beyond which playing the way there is most of the work
+
+    // The exact prunings, less some.
+    [[nodiscard]] std::vector<plan> alternatives(const answer& held) const {
+        const rule_set exact = held.rules & ~lab_.heuristic;
+        std::vector<rule_set> spared = book_.suspects(exact);
+        if (lab_.facts.has_bound) spared.push_back(lab_.facts.bound());
+        if (std::popcount(exact & lab_.facts.own_rules()) > 1) spared.push_back(lab_.facts.own_rules());
+        std::vector<plan> all;
+        for (const rule_set off : spared) all.push_back({exact & ~off, 0, held.value});
+
+        // Merging nothing is often too much work. A key that leaves out the time does its harm between arrivals that
+        // are far apart, so it shows if only those are kept.
+        if ((exact & lab_.facts.merging()) == 0 || held.span == 0) return all;
+        for (const double parts : {4, 16}) all.push_back({exact, 0, held.value, 0, held.span / parts});
+        return all;
+    }
 
     void check_bound(const route& way, const V& total) {
         const typename lab<V>::scope scope(lab_);

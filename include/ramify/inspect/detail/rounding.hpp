@@ -37,6 +37,13 @@ bool clearly_differ(const V& a, const V& b, double largest = 0) {
     return clearly_less(a, b, largest) || clearly_less(b, a, largest);
 }
 
+// 0 for values that are not plain numbers.
+template <class V>
+double distance_between([[maybe_unused]] const V& a, [[maybe_unused]] const V& b) {
+    if constexpr (Number<V>) return std::abs(static_cast<double>(a) - static_cast<double>(b));
+    return 0;
+}
+
 // The size of the floating parts of a value.
 template <class V>
 double magnitude([[maybe_unused]] const V& value) {

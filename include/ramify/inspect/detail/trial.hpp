@@ -24,6 +24,7 @@ public:
         std::uint64_t allowance;
         std::optional<V> to_beat{};
         std::uint32_t width = 0;  // if not 0, a beam: it finds a solution sooner, and proves nothing
+        double window = 0;        // if not 0, equal keys merge only if their values are this close
         bool drawn = false;       // keeps all that it cuts, and merges only what a driver would
     };
     struct node : place {
@@ -172,6 +173,7 @@ private:
         lab_.count_comparison();
         if (lab_.improves(b.g, a.g)) return false;
         if (!by_key_) return lab_.same(a, b);
+        if (plan_.window > 0 && distance_between(a.g, b.g) > plan_.window) return false;
         return lab_.model.same_key(a.state, b.state) && lab_.stands_in(a.state, b.state, plan_.rules);
     }
 

@@ -1,0 +1,173 @@
+// Every slip is caught and named, and the same model without it is proved right.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <ramify/inspect/audit.hpp>
+#include <sstream>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "audit_models.hpp"
+
+namespace {
+
+using namespace models;
+
+auto knapsack(Slip slip, int copies = 1) {
+    Knapsack::Shelf shelf{{}, slip};
+    for (int i = 0; i < copies; ++i) {
+        for (const Knapsack::Item item : {Knapsack::Item{4, 5}, {7, 9}, {7, 9}, {3, 1}, {5, 7}, {2, 3}, {6, 4}})
+            shelf.items.push_back({item.weight + i, item.worth + 2 * i});
+    }
+    return ramify::problem(Knapsack{0, 14 * copies}, std::move(shelf));
+}
+
+auto walker(Slip slip, int size = 6) { return ramify::problem(Walker{}, Walker::Hall{size, slip}); }
+auto lights(Slip slip) { return ramify::problem(Lights{}, Slip{slip}); }
+
+struct Case {
+    Slip slip;
+    std::string rule;
+};
+
+void check_caught(const auto& report, const Case& wanted) {
+    INFO("slip ", static_cast<int>(wanted.slip), ": ", report);
+    CHECK_FALSE(report);
+    REQUIRE(report.findings.size() == 1);
+    const auto& found = report.findings.front();
+    CHECK(found.rule == wanted.rule);
+    CHECK(found.path.size() == found.moves.size() + 1);
+    CHECK(report.complaints().starts_with(wanted.rule));
+}
+
+std::string printed(const auto& report) {
+    std::ostringstream out;
+    out << report;
+    return out.str();
+}
+
+const std::vector<Case> knapsack_slips{
+    {Slip::bound_forgets_an_item, "bound"},   {Slip::key_forgets_an_item, "dominance"},
+    {Slip::dominance_reversed, "dominance"},  {Slip::skips_an_exact_fit, "too-heavy"},
+    {Slip::forces_dense_items, "all-fit"},    {Slip::rewrite_takes_too_much, "spare-room"},
+    {Slip::rewrite_gives_room, "spare-room"}, {Slip::twins_broken_both_ways, "first-twin"},
+};
+
+const std::vector<Case> walker_slips{
+    {Slip::bound_one_too_high, "bound"},
+    {Slip::dead_end_in_a_corner, "bound"},
+    {Slip::key_forgets_the_key, "duplicates"},
+    {Slip::rank_with_wrong_stride, "rank"},
+    {Slip::rank_from_one, "rank"},
+    {Slip::never_turns_left, "no-return"},
+    {Slip::predecessors_skip_a_direction, "predecessors"},
+    {Slip::predecessors_pass_the_door, "predecessors"},
+    {Slip::drops_the_edge_row, "outside"},
+};
+
+const std::vector<Case> lights_slips{
+    {Slip::undo_forgets_the_count, "undo"},
+    {Slip::undo_forgets_the_hash, "undo"},
+    {Slip::undo_remembers_one_move, "undo"},
+    {Slip::key_after_forgets_the_turn, "key_after"},
+    {Slip::score_after_has_the_wrong_sign, "score_after"},
+    {Slip::stage_counts_down, "stage"},
+};
+
+TEST_CASE("the models without a slip are proved right") {
+    const auto check_proved = [](const auto& report) {
+        CHECK(report);
+        CHECK(report.checked.exhaustive);
+        CHECK(report.complaints().empty());
+        CHECK(printed(report).starts_with("proved"));
+    };
+    check_proved(ramify::audit(knapsack(Slip::none)));
+    check_proved(ramify::audit(walker(Slip::none)));
+    check_proved(ramify::audit(lights(Slip::none)));
+}
+
+TEST_CASE("each slip is caught, and nothing else is blamed") {
+    for (const Case& each : knapsack_slips) check_caught(ramify::audit(knapsack(each.slip)), each);
+    for (const Case& each : walker_slips) check_caught(ramify::audit(walker(each.slip)), each);
+    for (const Case& each : lights_slips) check_caught(ramify::audit(lights(each.slip)), each);
+}
+
+TEST_CASE("a hash that depends on the way is caught") {
+    const auto report = ramify::audit(lights(Slip::hash_forgets_the_old_colour), {.without = {"duplicates"}});
+    check_caught(report, {Slip::hash_forgets_the_old_colour, "key"});
+    CHECK(report.findings[0].path.back() == report.findings[0].rival.path.back());
+    CHECK(report.findings[0].path.back().key() != report.findings[0].rival.path.back().key());
+}
+
+TEST_CASE("two rules that are wrong only together are both named") {
+    const auto problem = knapsack(Slip::twins_broken_both_ways);
+    const auto report = ramify::audit(problem);
+    REQUIRE_FALSE(report);
+    CHECK(report.findings[0].with == std::vector<std::string>{"last-twin"});
+    CHECK(ramify::audit(problem, {.without = {"first-twin"}}));
+    CHECK(ramify::audit(problem, {.without = {"last-twin"}}));
+}
+
+TEST_CASE("a finding's moves play, and its numbers are those of whole paths") {
+    const auto report = ramify::audit(knapsack(Slip::skips_an_exact_fit));
+    REQUIRE_FALSE(report);
+    const auto& found = report.findings[0];
+    std::vector<bool> taken = found.moves;
+    taken.insert(taken.end(), found.onward.moves.begin(), found.onward.moves.end());
+    CHECK(taken == std::vector{false, true, false, false, true, true, false});  // 7 + 5 + 2 fills the bag
+    CHECK(found.actual == 19);
+    CHECK(found.moves.size() == 5);
+    CHECK(found.claimed == 16);
+    CHECK(found.what == "leaves 16 here; 19 is possible");
+}
+
+TEST_CASE("a bad key comes with both states") {
+    const auto report = ramify::audit(walker(Slip::key_forgets_the_key));
+    REQUIRE_FALSE(report);
+    const Walker lost = report.findings[0].path.back();
+    const Walker kept = report.findings[0].rival.path.back();
+    CHECK((lost.x == kept.x && lost.y == kept.y));
+    CHECK((lost.has_key && !kept.has_key));
+}
+
+TEST_CASE("in problems too large to exhaust, slips are still caught and nothing is proved") {
+    constexpr ramify::audit_settings little{.work = 900'000};
+    const auto check_clean = [](const auto& report) {
+        CHECK(report);
+        CHECK_FALSE(report.checked.exhaustive);
+        CHECK(report.checked.subtrees > 1);
+        CHECK(printed(report).find("proved") == std::string::npos);
+    };
+    check_clean(ramify::audit(knapsack(Slip::none, 12), little));
+    check_clean(ramify::audit(walker(Slip::none, 60), little));
+    for (const Case& each : knapsack_slips) check_caught(ramify::audit(knapsack(each.slip, 12), little), each);
+    for (const Case& each : walker_slips) check_caught(ramify::audit(walker(each.slip, 60), little), each);
+}
+
+TEST_CASE("the same call gives the same report, and the seed chooses the samples") {
+    const auto run = [](std::uint64_t seed) {
+        return printed(ramify::audit(knapsack(Slip::none, 12), {.work = 50'000, .seed = seed}));
+    };
+    CHECK(run(1) == run(1));
+    CHECK(run(1) != run(2));
+}
+
+TEST_CASE("a pruning that is off is not audited, and an unknown one is an error") {
+    CHECK(ramify::audit(knapsack(Slip::bound_forgets_an_item), {.without = {"bound"}}));
+    CHECK(ramify::audit(knapsack(Slip::dominance_reversed), {.without = {"dominance"}}));
+    CHECK_THROWS_AS(std::ignore = ramify::audit(knapsack(Slip::none), {.with = {"no-such"}}), ramify::error);
+}
+
+TEST_CASE("an audit that is stopped says so, and proves nothing") {
+    const auto limited = ramify::audit(walker(Slip::none), {.node_limit = 20});
+    CHECK(limited);
+    CHECK(limited.checked.stopped == ramify::stopped::node_limit);
+    CHECK_FALSE(limited.checked.exhaustive);
+
+    std::stop_source stop;
+    stop.request_stop();
+    CHECK(ramify::audit(walker(Slip::none), {.stop = stop.get_token()}).checked.stopped == ramify::stopped::cancelled);
+}
+
+}  // namespace
