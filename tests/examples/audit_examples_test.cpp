@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 #include <ramify/inspect/audit.hpp>
 #include <string>
@@ -75,6 +76,10 @@ TEST_CASE("with only exact prunings, no example has a finding") {
     check_clean("cube", {"census", "--table", "hash"});
     check_clean("tiles", {"7 2 4 5 0 6 8 3 1"});
     check_clean("tsptw", {"-"}, "4\n0 3 4 5\n3 0 5 4\n4 5 0 3\n5 4 3 0\n0 100\n0 20\n6 9\n0 30\n");
+
+    const auto map = support::build_path("audit_test.map");
+    std::ofstream(map) << "type octile\nheight 3\nwidth 4\nmap\n....\n.@@.\n....\n";
+    check_clean("grid", {map.string(), "-"}, "version 1\n0\taudit_test.map\t4\t3\t0\t0\t3\t2\t5\n");
 }
 
 TEST_CASE("--ablate adds up the problems of a file") {

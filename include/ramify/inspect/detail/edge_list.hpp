@@ -5,6 +5,7 @@
 #include <ramify/detail/model.hpp>
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace ramify::detail {
@@ -63,10 +64,13 @@ struct edge_list {
     // The emitter's `wants` and `take`. Every move is wanted, so an edge's ordinal is the same under any rules.
     bool operator()(const move& /*unused*/) const { return true; }
     void operator()(const move& how, const value& worth, auto make) {
-        if (++emitted <= most) edges.push_back({how, worth, make()});
+        if (++emitted <= most) write({how, worth, make()});
     }
 
 private:
+    // Out of line, or each emit in the model would get a copy.
+    [[gnu::noinline]] void write(edge&& made) { edges.push_back(std::move(made)); }
+
     template <class Hook>
     void list_states(const Model& model, const user_state& s, const value& g) {
         list<Hook, state_emitter<typename Model::traits, const edge_list, edge_list, true>>(model, s, g);
