@@ -59,7 +59,7 @@ void hint_at_other_goal(const Puzzle& puzzle) {
 template <tiles::Guide Guide>
 void solve(const Puzzle& puzzle, const Tiles& goal, const Guide& guide, auto& solver) {
     const auto problem = tiles::problem(puzzle.tiles, guide);
-    const auto result = solver.driver() == ramify::bidirectional.name
+    const auto result = solver.driver() == ramify::bidirectional.name && !solver.inspecting()
                             ? ramify::bidirectional(problem.targets({tiles::board(goal, guide)}), solver.options())
                             : solver.solve(problem);
 
