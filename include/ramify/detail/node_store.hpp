@@ -103,11 +103,15 @@ public:
     // Otherwise it always says no. It holds until a node is added, and counts no hits.
     [[nodiscard]] auto quick_test() const {
         const bool on = direct() && merging_ && !Items::has_dominance && !nodes_.empty();
-        return [on, &items = *items_, entries = by_rank_.begin(), all = nodes_.begin(), first = first_entry_,
-                ranks = ranks_]([[maybe_unused]] const item& s, [[maybe_unused]] const value& g) RAMIFY_INLINE {
+        const Items* items = items_;
+        const id_table::slot* entries = by_rank_.begin();
+        const node* all = nodes_.begin();
+        const node_id first = first_entry_;
+        const std::size_t ranks = ranks_;
+        return [=]([[maybe_unused]] const item& s, [[maybe_unused]] const value& g) RAMIFY_INLINE {
             if constexpr (Ranked) {
                 if (!on) return false;
-                const node_id entry = entries[items.checked_rank(s, ranks)];
+                const node_id entry = entries[items->checked_rank(s, ranks)];
                 const bool as_good = !order::improves(g, all[std::max(entry, first) - first].g);
                 return static_cast<bool>((entry >= first) & as_good);
             } else {
