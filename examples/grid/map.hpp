@@ -56,15 +56,15 @@ enum class Terrain : std::uint8_t { wall, land, water };
 class Map {
 public:
     /// `terrain` lists the cells row by row.
-    Map(int width, int height, std::vector<Terrain> terrain)
-        : width_(width), height_(height), terrain_(std::move(terrain)), exits_(terrain_.size()) {
-        for (Cell cell; cell.y < height; ++cell.y) {
-            for (cell.x = 0; cell.x < width; ++cell.x) exits_[index(cell)] = find_exits(cell);
+    Map(int columns, int rows, std::vector<Terrain> terrain)
+        : width_(columns), height_(rows), terrain_(std::move(terrain)), exits_(terrain_.size()) {
+        for (Cell cell; cell.y < height(); ++cell.y) {
+            for (cell.x = 0; cell.x < width(); ++cell.x) exits_[index(cell)] = find_exits(cell);
         }
     }
 
-    int width() const { return width_; }
-    int height() const { return height_; }
+    std::uint16_t width() const { return static_cast<std::uint16_t>(width_); }
+    std::uint16_t height() const { return static_cast<std::uint16_t>(height_); }
     std::size_t size() const { return terrain_.size(); }
     std::size_t index(Cell cell) const { return static_cast<unsigned>(cell.y * width_ + cell.x); }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace tsptw {
 namespace {
@@ -9,8 +10,10 @@ namespace {
 std::vector<int> by_deadline(const Instance& instance) {
     std::vector<int> names(instance.size());
     std::iota(names.begin(), names.end(), 0);
-    std::ranges::stable_sort(names.begin() + 1, names.end(), {},
-                             [&](int name) { return instance.windows[static_cast<std::size_t>(name)].due; });
+    const auto urgency = [&](int name) {
+        return std::pair{instance.windows[static_cast<std::size_t>(name)].due, name};
+    };
+    std::ranges::sort(names.begin() + 1, names.end(), {}, urgency);
     return names;
 }
 
