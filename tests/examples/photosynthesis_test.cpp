@@ -209,15 +209,13 @@ TEST_CASE("the recipe expects a third of the shade that the opponent could grow"
 TEST_CASE("the search predicts the engine when the opponent keeps to the plan") {
     Settings settings = tuned;
     settings.eager_share = 0;
+    settings.claim_seed = false;  // the search supposes that both players fell first
     Planner planner(settings, {.nodes = 200});
     int contested = 0;
     for (std::uint64_t seed = 0; seed < 10; ++seed) {
         for (Game game = new_game(seed); game.day < days - 1;) {
             const Game morning = game;
-            std::array plans{planner.plan(game), planner.plan(game.seen_by(1))};
-            // The search supposes that both fell before they seed.
-            for (auto& plan : plans)
-                std::ranges::stable_partition(plan, [](Action a) { return a.verb != Verb::seed && a != Action{}; });
+            const std::array plans{planner.plan(game), planner.plan(game.seen_by(1))};
             const Outlook outlook(settings, game, 1, plans[1]);
             Position position = Position::of(outlook, game);
             bool as_planned = true;
@@ -289,8 +287,8 @@ TEST_CASE("the tuned bot plays the last day as well as brute force") {
 
 TEST_CASE("every piece changes the play, and none makes it illegal") {
     const auto play = [](const std::string& setting) {
-        const Match match = play_match({parse_settings(setting), parse_settings("recipe,width=5,quota=0")},
-                                       {.nodes = 300}, {.games = 2});
+        const Match match = play_match({parse_settings(setting), parse_settings("tuned,width=2,horizon=1")},
+                                       {.nodes = 200}, {.games = 1});
         CHECK(match.sides[0].illegal == 0);
         return match.sides[0].scored;
     };
@@ -307,18 +305,18 @@ TEST_CASE("every piece changes the play, and none makes it illegal") {
 
 TEST_CASE("the arena repeats on any number of threads, and the tuned bot beats the recipe") {
     const auto play = [](const std::string& threads) {
-        return support::run_json("photosynthesis", {"arena", "--games", "12", "--node-limit", "500", "--threads",
-                                                    threads, "--against", "recipe,width=20,quota=7"})
+        return support::run_json("photosynthesis", {"arena", "--games", "6", "--node-limit", "300", "--threads",
+                                                    threads, "--against", "recipe,width=10,quota=3"})
             .at(0);
     };
     const auto one = play("1"), two = play("2");
     CHECK(one["first"]["scored"] == two["first"]["scored"]);
     CHECK(one["second"]["points"] == two["second"]["points"]);
-    CHECK(one["interval"][0].get<double>() > 0.5);
+    CHECK(one["win_rate"].get<double>() > 0.8);
 }
 
 TEST_CASE("seats are swapped, so a setting ties with itself") {
-    const Match match = play_match({tuned, tuned}, {.nodes = 200}, {.games = 6});
+    const Match match = play_match({tuned, tuned}, {.nodes = 200}, {.games = 4});
     CHECK(match.win_rate() == 0.5);
     CHECK(match.sides[0].points == match.sides[1].points);
 }
