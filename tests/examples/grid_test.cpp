@@ -64,7 +64,10 @@ double step_length(const Rows& rows, Point from, int dx, int dy) {
 
 double brute_force(const Rows& rows, const Query& query) {
     std::vector<double> lengths(rows.size() * rows[0].size(), no_route);
-    const auto at = [&](Point p) -> double& { return lengths[static_cast<std::size_t>(p.y * width_of(rows) + p.x)]; };
+    const auto at = [&](Point p) -> double& {
+        const int index = p.y * width_of(rows) + p.x;
+        return lengths[static_cast<std::size_t>(index)];
+    };
     if (kind_at(rows, query.start.x, query.start.y) != '@') at(query.start) = 0;
     for (bool changed = true; std::exchange(changed, false);) {
         for (int i = 0; i < 9 * width_of(rows) * height_of(rows); ++i) {
