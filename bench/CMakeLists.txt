@@ -26,3 +26,7 @@ foreach(source IN LISTS sources)
     add_dependencies(${name} baselines)
     add_dependencies(benchmarks ${name})
 endforeach()
+
+foreach(example IN ITEMS cube grid photosynthesis starcraft tiles tsptw)
+    target_link_libraries(prunings_bench PRIVATE ${example}_parts)
+endforeach()
