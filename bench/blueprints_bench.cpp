@@ -11,6 +11,27 @@
 #include "blueprints/input.hpp"
 #include "blueprints/model.hpp"
 
+namespace blueprints {
+
+// Jump, with its default rules written into successors. It has the same linkage, which matters to inlining.
+struct BuiltIn : Plan {
+    void successors(const Blueprint& b, auto&& emit) const {
+#pragma GCC unroll 4
+        for (const Robot robot : {geode, obsidian, clay, ore}) {
+            const Build move = soonest(b, robot);
+            if (move.minutes >= left || robot_cap.function(b, *this, move) || needless_robot.function(b, *this, move))
+                continue;
+            BuiltIn next{{after(b, move)}};
+            stock_trim.function(b, next);
+            emit(next, geodes_from(move), move);
+        }
+    }
+    auto key() const { return Jump{*this}.key(); }
+    bool dominates(const BuiltIn& other) const { return Jump{*this}.dominates(Jump{other}); }
+};
+
+}  // namespace blueprints
+
 namespace {
 
 using namespace blueprints;
@@ -42,30 +63,13 @@ bench::Run solve_all(auto driver, const std::vector<Prices>& all, int minutes, i
 
 void against_baseline(benchmark::State& state, const std::string& name, int minutes) {
     const auto all = read_blueprints(common::read_text(path_of(name)));
-    const int passes = minutes == 24 ? 20 : 3;
+    const int passes = minutes == 24 ? 10 : 1;
     bench::compare(
         state, [&] { return solve_all<Jump>(ramify::astar, all, minutes, passes); },
         [&] {
             return bench::baseline("blueprints", {path_of(name), std::to_string(minutes), std::to_string(passes)});
         });
 }
-
-// Jump, with its default rules written into successors.
-struct BuiltIn : Plan {
-    void successors(const Blueprint& b, auto&& emit) const {
-#pragma GCC unroll 4
-        for (const Robot robot : {geode, obsidian, clay, ore}) {
-            const Build move = soonest(b, robot);
-            if (move.minutes >= left || robot_cap.function(b, *this, move) || needless_robot.function(b, *this, move))
-                continue;
-            BuiltIn next{{after(b, move)}};
-            stock_trim.function(b, next);
-            emit(next, geodes_from(move), move);
-        }
-    }
-    auto key() const { return Jump{*this}.key(); }
-    bool dominates(const BuiltIn& other) const { return Jump{*this}.dominates(Jump{other}); }
-};
 
 // Here the baseline is BuiltIn.
 void switchable(benchmark::State& state, auto driver, int minutes) {
@@ -75,14 +79,15 @@ void switchable(benchmark::State& state, auto driver, int minutes) {
         [&] { return solve_all<BuiltIn>(driver, all, minutes, 1); });
 }
 
-BENCHMARK_CAPTURE(against_baseline, usual_24, "usual_200", 24)->Apply(bench::take_turns);
-BENCHMARK_CAPTURE(against_baseline, usual_32, "usual_200", 32)->Apply(bench::take_turns);
-BENCHMARK_CAPTURE(against_baseline, wide_24, "wide_100", 24)->Apply(bench::take_turns);
-BENCHMARK_CAPTURE(against_baseline, wide_32, "wide_100", 32)->Apply(bench::take_turns);
-BENCHMARK_CAPTURE(switchable, astar, ramify::astar, 32)->UseManualTime()->Iterations(30)->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(switchable, branch_and_bound, ramify::branch_and_bound, 27)
-    ->UseManualTime()
-    ->Iterations(30)
-    ->Unit(benchmark::kMillisecond);
+void often(benchmark::internal::Benchmark* registered) {
+    registered->UseManualTime()->Iterations(25)->Unit(benchmark::kMillisecond);
+}
+
+BENCHMARK_CAPTURE(against_baseline, usual_24, "usual_200", 24)->Apply(often);
+BENCHMARK_CAPTURE(against_baseline, usual_32, "usual_200", 32)->Apply(often);
+BENCHMARK_CAPTURE(against_baseline, wide_24, "wide_100", 24)->Apply(often);
+BENCHMARK_CAPTURE(against_baseline, wide_32, "wide_100", 32)->Apply(often);
+BENCHMARK_CAPTURE(switchable, astar, ramify::astar, 32)->Apply(often);
+BENCHMARK_CAPTURE(switchable, branch_and_bound, ramify::branch_and_bound, 27)->Apply(often);
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <ramify/search/astar.hpp>
 #include <ramify/search/ida_star.hpp>
+#include <ramify/search/search.hpp>
 
 #include <algorithm>
 #include <sstream>
@@ -31,13 +32,15 @@ bench::Run baseline_lengths(const std::string& algorithm, const std::string& fil
     return run;
 }
 
-/// Building the guide is part of the work.
+/// Building the guide is part of the work. As in the program, one search is reset for each board.
 template <tiles::Guide Guide>
 std::string solve(const std::vector<tiles::Puzzle>& puzzles, auto driver, const ramify::options& options) {
     const Guide guide(tiles::ordered(tiles::cells));
     std::string lengths;
+    auto search = ramify::search(driver, tiles::problem(puzzles.front().tiles, guide));
     for (const tiles::Puzzle& puzzle : puzzles) {
-        lengths += common::to_text(driver(tiles::problem(puzzle.tiles, guide), options).value.value_or(-1)) + ' ';
+        search.reset(tiles::problem(puzzle.tiles, guide));
+        lengths += common::to_text(search.run(options).value.value_or(-1)) + ' ';
     }
     return lengths;
 }

@@ -100,7 +100,8 @@ struct Jump : Plan {
     }
 
     // With the same robots, a factory that is no later, and by waiting would have no less, is no worse.
-    auto key() const { return bits(robots); }
+    // The key also has the time, roughly, which keeps down how many are compared. A count of robots needs 8 bits.
+    auto key() const { return bits(robots) + (static_cast<std::uint64_t>(left / 2) << 8); }
     bool dominates(const Jump& other) const {
         return (left >= other.left) & covers(stock + robots * each(left - other.left), other.stock);
     }

@@ -1,9 +1,12 @@
 // Runs a problem with the driver named on the command line.
 #pragma once
 
+#include <any>
 #include <array>
 #include <concepts>
+#include <memory>
 #include <ramify/problem.hpp>
+#include <ramify/search/search.hpp>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -27,7 +30,10 @@ public:
     template <class Problem>
     ramify::result_for<Problem> solve(const Problem& problem, const auto&... on_better) const {
         if (!inspecting()) return run(problem, options(), on_better...);
-        inspect(problem, [&](const Problem& same, const ramify::options& limits) { return run(same, limits); });
+        inspect(problem, [&](const Problem& same, const ramify::options& limits) {
+            search_.reset();  // each run is to show its own memory
+            return run(same, limits);
+        });
         return {};
     }
 
@@ -42,14 +48,22 @@ private:
     template <class Problem>
     ramify::result_for<Problem> run(const Problem& problem, const ramify::options& limits,
                                     const auto&... on_better) const {
-        const auto search = [&]<class Chosen>(Chosen driver) {
-            if constexpr (std::string_view(Chosen::name).ends_with("beam")) {
-                return driver(problem, {.width = width()}, limits, on_better...);
-            } else {
-                return driver(problem, limits, on_better...);
-            }
-        };
+        const auto search = [&](auto driver) { return search_for(driver, problem).run(limits, on_better...); };
         return dispatch<ramify::result_for<Problem>, Problem>(search);
+    }
+
+    /// One search serves every problem of a type, so that its memory is neither allocated nor cleared again.
+    template <class Chosen, class Problem>
+    auto& search_for(Chosen driver, const Problem& problem) const {
+        typename Chosen::settings settings;
+        if constexpr (requires { settings.width; }) settings.width = width();
+        using Search = std::shared_ptr<decltype(ramify::search(driver, problem))>;
+        if (const Search* last = std::any_cast<Search>(&search_)) {
+            (*last)->reset(problem);
+            return **last;
+        }
+        return *search_.emplace<Search>(
+            std::make_shared<typename Search::element_type>(ramify::search(driver, problem, settings)));
     }
 
     template <class Result, class Problem, class Use>
@@ -68,6 +82,8 @@ private:
             throw InputError("--driver " + std::string(Chosen::name) + " cannot solve this: " + std::string(reason));
         }
     }
+
+    mutable std::any search_;
 };
 
 }  // namespace common

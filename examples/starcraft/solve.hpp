@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <ramify/ramify.hpp>
 #include <utility>
 
@@ -44,7 +45,9 @@ Plan<Model> scout(const Settings& settings, ramify::options options) {
     Plan<Model> plan;
     for (std::size_t width = 4; width <= (plan ? 256U : 2048U); width *= 8) {
         const auto before = plan.value;
-        improve(plan, settings, options, [&](const auto& problem, const ramify::options& limits) {
+        improve(plan, settings, options, [&](const auto& problem, ramify::options limits) {
+            limits.node_limit =
+                std::min<std::uint64_t>(limits.node_limit, 1000 * width);  // by then it has lost its way
             return ramify::beam(problem, {.width = width}, limits);
         });
         if (plan && plan.value == before) break;

@@ -3,6 +3,7 @@
 // nor a long pause. If it cannot grow it throws out_of_memory and is unchanged.
 #pragma once
 
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/memory.hpp>
 
 #include <algorithm>
@@ -42,7 +43,7 @@ public:
     [[nodiscard]] const T& back() const { return end_[-1]; }
 
     // After this, so many more elements can be added without fail.
-    void make_room(std::size_t more = 1) {
+    RAMIFY_INLINE void make_room(std::size_t more = 1) {
         if (static_cast<std::size_t>(limit_ - end_) < more) [[unlikely]] {
             grow(size() + more);
         }
@@ -50,7 +51,7 @@ public:
 
     // Builds T{args...} in place. The arguments must not be part of this buffer.
     template <class... Args>
-    T& add(Args&&... args) {
+    RAMIFY_INLINE T& add(Args&&... args) {
         if (end_ == limit_) [[unlikely]] {
             grow(size() + 1);
         }
@@ -59,7 +60,7 @@ public:
     }
 
     // The element must not be part of this buffer.
-    T& push(T&& element) {
+    RAMIFY_INLINE T& push(T&& element) {
         make_room();
         std::construct_at(end_, std::move(element));
         return *end_++;

@@ -94,29 +94,42 @@ public:
     }
 
 private:
+    static constexpr bool remembers_approval = Model::rule_facts::any(rule_kind::skip_move) &&
+                                               std::is_trivially_copyable_v<move> && sizeof(move) <= 16 &&
+                                               Hashable<move>;
+
+    RAMIFY_INLINE static bool is([[maybe_unused]] const auto& approved, [[maybe_unused]] const move& how) {
+        if constexpr (remembers_approval) {
+            return approved && same_key(*approved, how);
+        } else {
+            return false;
+        }
+    }
+
     // Calls visit(rule, its entry) in order until one returns true.
     template <class Visit>
-    bool any_rule([[maybe_unused]] Visit visit) {
-        return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    RAMIFY_INLINE bool any_rule([[maybe_unused]] Visit visit) {
+        return [&]<std::size_t... I>(std::index_sequence<I...>) RAMIFY_INLINE {
             return (visit(std::get<I>(rules_), counts.prunings[I]) || ...);
         }(std::make_index_sequence<rule_count>{});
     }
 
     // The same over the rules of one kind that are on.
     template <switching Switching, rule_kind Kind, class Visit>
-    bool any_active([[maybe_unused]] Visit visit) {
-        return any_rule([&]<class Rule>([[maybe_unused]] const Rule& rule, [[maybe_unused]] stats::pruning& entry) {
-            if constexpr (Rule::kind != Kind || (Switching == switching::defaults && !Rule::exact)) {
-                return false;
-            } else {
-                return (Switching == switching::defaults || entry.on) && visit(rule, entry);
-            }
-        });
+    RAMIFY_INLINE bool any_active([[maybe_unused]] Visit visit) {
+        return any_rule(
+            [&]<class Rule>([[maybe_unused]] const Rule& rule, [[maybe_unused]] stats::pruning& entry) RAMIFY_INLINE {
+                if constexpr (Rule::kind != Kind || (Switching == switching::defaults && !Rule::exact)) {
+                    return false;
+                } else {
+                    return (Switching == switching::defaults || entry.on) && visit(rule, entry);
+                }
+            });
     }
 
     // Calls a rule with the history that it asks for. There must be one: see `applies`.
     template <class Rule, class Self, class... Rest>
-    decltype(auto) ask(const Rule& rule, Self& s, const Rest&... rest) const {
+    RAMIFY_INLINE decltype(auto) ask(const Rule& rule, Self& s, const Rest&... rest) const {
         constexpr history wanted = history_of<typename Model::problem_type, Rule>();
         const auto& caller = model_.caller();
         // NOLINTBEGIN(bugprone-unchecked-optional-access)
@@ -135,7 +148,7 @@ private:
 
     // A rule about the past says nothing at a start.
     template <class Rule>
-    bool applies(const Rule& rule, const state& s, const move& how) const {
+    RAMIFY_INLINE bool applies(const Rule& rule, const state& s, const move& how) const {
         if constexpr (history_of<typename Model::problem_type, Rule>() != history::none) {
             if (!s.last) return false;
         }
@@ -149,7 +162,7 @@ private:
 
     template <switching Switching>
     RAMIFY_INLINE bool skipped(const state& s, const move& how, bool& guessed) {
-        return any_active<Switching, rule_kind::skip_move>([&](const auto& rule, stats::pruning& entry) {
+        return any_active<Switching, rule_kind::skip_move>([&](const auto& rule, stats::pruning& entry) RAMIFY_INLINE {
             if (!applies(rule, s, how)) return false;
             ++entry.hits;
             guessed = guessed || !rule.exact;
@@ -165,9 +178,14 @@ private:
             if (any_active<Switching, rule_kind::force_move>(always) && forced<Switching>(s, g, edges, take)) return;
         }
         bool guessed = false;
-        const auto wants = [&](const move& how) RAMIFY_INLINE { return !skipped<Switching>(s, how, guessed); };
+        only_if<remembers_approval, maybe<move>> approved;  // so that a move is not judged twice
+        const auto wants = [&](const move& how) RAMIFY_INLINE {
+            if (skipped<Switching>(s, how, guessed)) return false;
+            approved = how;
+            return true;
+        };
         edges(wants, [&](const move& how, const value& edge, auto make) RAMIFY_INLINE {
-            if (wants(how)) take(how, edge, make);
+            if (is(approved, how) || !skipped<Switching>(s, how, guessed)) take(how, edge, make);
         });
         if (guessed) lose(s, g);
     }
@@ -204,26 +222,28 @@ private:
     // Applies the rules about states to a new child.
     template <switching Switching>
     RAMIFY_INLINE bool survives(state& child, const value& g) {
-        any_active<Switching, rule_kind::rewrite>([&]<class Rule>(const Rule& rule, stats::pruning& entry) {
-            if constexpr (Rule::exact) {
-                entry.hits += rewritten(rule, child);
-            } else if (const state before = child; rewritten(rule, child)) {
-                ++entry.hits;
-                lose(before, g);
-            }
-            return false;
-        });
-        return !any_active<Switching, rule_kind::drop_state>([&](const auto& rule, stats::pruning& entry) {
-            if (!ask(rule, std::as_const(child))) return false;
-            ++entry.hits;
-            if (!rule.exact) lose(child, g);
-            return true;
-        });
+        any_active<Switching, rule_kind::rewrite>(
+            [&]<class Rule>(const Rule& rule, stats::pruning& entry) RAMIFY_INLINE {
+                if constexpr (Rule::exact) {
+                    entry.hits += rewritten(rule, child);
+                } else if (const state before = child; rewritten(rule, child)) {
+                    ++entry.hits;
+                    lose(before, g);
+                }
+                return false;
+            });
+        return !any_active<Switching, rule_kind::drop_state>([&](const auto& rule, stats::pruning& entry)
+                                                                 RAMIFY_INLINE {
+                                                                     if (!ask(rule, std::as_const(child))) return false;
+                                                                     ++entry.hits;
+                                                                     if (!rule.exact) lose(child, g);
+                                                                     return true;
+                                                                 });
     }
 
     // Runs a rewrite, and tells whether it changed anything.
     template <class Rule>
-    bool rewritten(const Rule& rule, state& child) const {
+    RAMIFY_INLINE bool rewritten(const Rule& rule, state& child) const {
         using answer = std::remove_cvref_t<decltype(ask(rule, child))>;
         if constexpr (std::same_as<answer, bool>) {
             return ask(rule, child);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/memory.hpp>
 
 #include <algorithm>
@@ -70,7 +71,7 @@ public:
 
     // The slot whose id satisfies `is_it`, or else the empty one where that id belongs.
     template <class IsIt>
-    slot& find(std::uint64_t hash, IsIt is_it) {
+    RAMIFY_INLINE slot& find(std::uint64_t hash, IsIt is_it) {
         for (std::size_t at = home(hash);; at = (at + 1) & (groups_.size() - 1)) {
             group& here = groups_[at];
             for (unsigned same = matches(here, ~id_mask_, tag(hash)); same != 0; same &= same - 1) {
@@ -117,7 +118,9 @@ private:
 
     void resize(std::size_t ids) {
         if (ids >= most_ids) throw out_of_memory{};
-        ids = std::min(std::max({ids, expected_, capacity_ < 500'000 ? 3 * capacity_ : 0}), most_ids - 1);
+        // Growing fourfold halves the rebuilding, where that takes little memory or memory that is there already.
+        const bool roomy = capacity_ < 500'000 || groups_.capacity() >= 4 * groups_.size();
+        ids = std::min(std::max({ids, expected_, roomy ? 3 * capacity_ : 0}), most_ids - 1);
         const std::size_t slots = std::bit_ceil(std::max<std::size_t>(ids + ids / 3 + 1, 64));
         expected_ = 0;
         try {

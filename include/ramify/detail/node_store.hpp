@@ -150,7 +150,7 @@ public:
     }
 
     // False if the node was unchecked, and add() would turn it away now.
-    bool check(node_id id) {
+    RAMIFY_INLINE bool check(node_id id) {
         node& late = nodes_[id];
         if (!late.unchecked) return true;
         late.unchecked = 0;
@@ -223,7 +223,7 @@ private:
         ranks_ = count;
     }
 
-    id_table::slot& slot_for(const item& s, std::uint64_t place) {
+    RAMIFY_INLINE id_table::slot& slot_for(const item& s, std::uint64_t place) {
         if (direct()) return by_rank_[static_cast<std::size_t>(place)];
         return index_.find(place, [&](node_id id) { return items_->alike(nodes_[id].state, s); });
     }
@@ -235,7 +235,7 @@ private:
 
     // store() is called if the node is new. Its flags are set after that: a copy stalls on a byte just written.
     template <class Store>
-    bool enter(const node& fresh, node_id id, std::uint64_t place, Store store) {
+    RAMIFY_INLINE bool enter(const node& fresh, node_id id, std::uint64_t place, Store store) {
         id_table::slot& slot = slot_for(fresh.state, place);
         const node_id old_head = id_in(slot);
         node_id head = old_head;
@@ -259,7 +259,7 @@ private:
     }
 
     // Whether `a` makes `b`, which has the same key, needless. Counts the hit if so.
-    bool replaces(const node& a, const auto& b) {
+    RAMIFY_INLINE bool replaces(const node& a, const auto& b) {
         bool as_good = !order::improves(b.g, a.g);
         if constexpr (std::is_trivially_copyable_v<item> && sizeof(item) <= 64) {
             as_good &= items_->dominates(a.state, b.state);  // cheaper than a branch that cannot be predicted
@@ -293,7 +293,7 @@ private:
 
     // Compares `fresh` with the live nodes of its key. False if one replaces it; otherwise those that it replaces
     // are dead, and `head` leads to the rest.
-    bool prevails(const node& fresh, node_id& head) {
+    RAMIFY_INLINE bool prevails(const node& fresh, node_id& head) {
         for (node_id id = head, before = no_node; id != no_node; id = after(id)) {
             node& old = nodes_[id];
             if (replaces(old, fresh)) return false;

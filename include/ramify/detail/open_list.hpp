@@ -9,6 +9,7 @@
 
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/id_table.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/objective.hpp>
 #include <ramify/detail/small_queue.hpp>
 
@@ -55,12 +56,12 @@ public:
     }
 
     // After this, one push cannot fail.
-    void make_room() {
+    RAMIFY_INLINE void make_room() {
         front_.make_room();
         if constexpr (radix) blocks_.make_room();
     }
 
-    void push(const entry& next) {
+    RAMIFY_INLINE void push(const entry& next) {
         if constexpr (radix) {
             if (const std::uint64_t key = key_of(next); key > horizon_) return file(next, key);
         }
@@ -84,7 +85,7 @@ public:
         return top(stale, [](node_id /*unused*/) {});
     }
 
-    void pop() { front_.pop(); }
+    RAMIFY_INLINE void pop() { front_.pop(); }
 
 private:
     static constexpr bool radix = Number<V> && sizeof(V) <= 8;
@@ -127,7 +128,7 @@ private:
         }
     };
 
-    void file(const entry& next, std::uint64_t key) {
+    RAMIFY_INLINE void file(const entry& next, std::uint64_t key) {
         const unsigned level = static_cast<unsigned>(63 - std::countl_zero((key ^ base_) | 1)) / digit_bits;
         const auto digit = static_cast<unsigned>(key >> level * digit_bits) % digits;
         bucket& into = buckets_[level][digit];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
+#include <ramify/detail/inline.hpp>
 
 #include <algorithm>
 #include <array>
@@ -27,10 +28,9 @@ public:
         if (count_ + more > sorted_.size()) heap_.make_room(more);
     }
 
-    void push(const Entry next) {
+    RAMIFY_INLINE void push(const Entry next) {
         if (count_ == sorted_.size()) [[unlikely]] {
-            heap_.push(next);
-            return std::push_heap(heap_.begin(), heap_.end(), Later{});
+            return push_heap(next);
         }
         std::size_t at = count_++;
         for (; at > 0 && Later{}(next, sorted_[at - 1]); --at) sorted_[at] = sorted_[at - 1];
@@ -39,16 +39,25 @@ public:
 
     [[nodiscard]] const Entry& top() const { return heap_first() ? heap_[0] : sorted_[count_ - 1]; }
 
-    void pop() {
+    RAMIFY_INLINE void pop() {
         if (heap_first()) {
-            std::pop_heap(heap_.begin(), heap_.end(), Later{});
-            heap_.pop();
+            pop_heap();
         } else {
             --count_;
         }
     }
 
 private:
+    [[gnu::noinline]] void push_heap(Entry next) {
+        heap_.push(next);
+        std::push_heap(heap_.begin(), heap_.end(), Later{});
+    }
+
+    [[gnu::noinline]] void pop_heap() {
+        std::pop_heap(heap_.begin(), heap_.end(), Later{});
+        heap_.pop();
+    }
+
     [[nodiscard]] bool heap_first() const {
         return !heap_.empty() && (count_ == 0 || Later{}(sorted_[count_ - 1], heap_[0]));
     }
