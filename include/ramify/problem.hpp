@@ -63,7 +63,7 @@ template <class Extras, class Tag, class Own>
 struct chosen_type<Extras, Tag, Own> : extra_t<Extras, Tag> {};
 
 template <class T>
-concept Maximises = requires { requires T::sense == maximise; };
+concept Maximises = std::is_pointer_v<decltype(&T::sense)> && requires { requires T::sense == maximise; };
 
 template <class R, class T>
 concept RangeOf = std::ranges::input_range<R> && std::convertible_to<std::ranges::range_reference_t<R>, T>;

@@ -3,8 +3,10 @@
 #include <ramify/error.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,6 +28,12 @@ constexpr std::string_view to_string(status value) {
 constexpr std::string_view to_string(stopped value) {
     constexpr std::array names{"finished", "time_limit", "memory_limit", "node_limit", "gap", "cancelled"};
     return names[static_cast<std::size_t>(value)];
+}
+
+template <class Traits, class Enum>
+    requires std::same_as<Enum, status> || std::same_as<Enum, stopped>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Enum value) {
+    return out << to_string(value);
 }
 
 // Totals since the search was made or reset.

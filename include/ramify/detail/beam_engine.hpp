@@ -62,6 +62,7 @@ public:
         fit_width_ = !Widening && settings.width == 0 && settings.depth > 0 && search.budget.timed();
         layers_.size = {settings.width > 0 ? std::min(settings.width, widest) : Widening ? 1 : 1000, settings.quotas};
         layers_.trail.start(search);
+        search.keep_ties = !model::has_goal && model::has_score;
         proven_ = {};
         pace_ = {};
         final_merit_.reset();
@@ -102,6 +103,8 @@ public:
     }
 
 private:
+    using progress = std::pair<std::int64_t, std::uint32_t>;  // a stage, and a depth in it
+
     static constexpr std::size_t widest = std::size_t{1} << 29;
 
     // With a depth or stages, the search moves on by itself, and need not remember where it has been.
@@ -146,9 +149,17 @@ private:
         const auto layer = layers_.layer();
         const node& best = *std::ranges::min_element(
             layer, [](const node& a, const node& b) { return pool::higher(a.extra.merit, b.extra.merit); });
-        if (!layered() && closest_merit_ && !pool::higher(best.extra.merit, *closest_merit_)) return;
-        closest_merit_ = best.extra.merit;
-        layers_.trail.mark(Context::closest, layers::step_to(best));
+        const bool by_depth = layered() && stages_begun_ == 1;
+        offer_closest({layers_.stage(), by_depth ? best.extra.depth : 0}, best.extra.merit, layers::step_to(best));
+    }
+
+    // The line that has come furthest, in any pass; of those, the best scored.
+    void offer_closest(const progress& reached, const score& merit, const step& last) {
+        if (closest_merit_ && (reached < furthest_ || (reached == furthest_ && !pool::higher(merit, *closest_merit_))))
+            return;
+        furthest_ = reached;
+        closest_merit_ = merit;
+        layers_.trail.mark(Context::closest, last);
         search_->closest_is_new = true;
     }
 
@@ -159,11 +170,12 @@ private:
         pace_.measure(limits);
         if (fit_width_) {
             const std::size_t affordable = search_->memory.limit / (16 * sizeof(node)) + 1;
-            layers_.size.width =
-                std::min({pace_.width(limits, depth_limit_ - depth, kept, sizeof(node)), affordable, widest});
+            layers_.size.width = std::min({pace_.width(limits, depth_limit_ - depth, kept), affordable, widest});
         }
         const std::size_t candidates = std::min(2 * layers_.size.most(), 16 * kept);
-        limits.set_aside(pace_.margin(candidates, sizeof(node), layers_.trail.size(), depth));
+        const double branching =
+            static_cast<double>(search_->rules.counts.generated) / static_cast<double>(limits.expanded + 1);
+        limits.set_aside(pace_.margin(candidates, layers_.trail.size(), depth, branching));
     }
 
     bool expand_batch() {
@@ -246,6 +258,7 @@ private:
     [[gnu::noinline]] void finish(const state& s, const value& g, const step& last) {
         const bool better = search_->beats(g);
         if (!better && !(model::has_score && final_merit_ && !model::order::improves(*search_->solution, g))) return;
+        if (search_->model.judge(s, g).dead && search_->rules.bound().on) return;
         const score merit = merit_of(s, g, {});
         if (!better && !pool::higher(merit, *final_merit_)) return;
         final_merit_ = merit;
@@ -255,12 +268,7 @@ private:
 
     // With a goal, a line of full depth stays open, and is the closest if it scores best.
     [[gnu::noinline]] void stop_short(const state& s, const value& g, const prospect& ahead, const step& last) {
-        const score merit = merit_of(s, g, ahead);
-        if (!too_deep_ || pool::higher(merit, *closest_merit_)) {
-            closest_merit_ = merit;
-            layers_.trail.mark(Context::closest, last);
-            search_->closest_is_new = true;
-        }
+        offer_closest({std::numeric_limits<std::int64_t>::max(), depth_limit_}, merit_of(s, g, ahead), last);
         too_deep_.add(ahead.f);
     }
 
@@ -291,7 +299,8 @@ private:
     best_value proven_;    // by the passes that are over
     std::optional<score> final_merit_;
     std::optional<score> closest_merit_;
-    beam_pace pace_;
+    progress furthest_;
+    beam_pace<node> pace_;
     bool fit_width_ = false;
     bool in_pass_ = false;
     bool finished_ = false;

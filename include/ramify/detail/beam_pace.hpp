@@ -6,50 +6,58 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace ramify::detail {
 
+template <class Node>
 class beam_pace {
 public:
     // Call between layers.
     void measure(const budget& limits) {
         const double now = limits.seconds();
         if (now > last_time_ && limits.expanded > last_count_) {
+            const bool first = nodes_ == 0;
             seconds_ = fading * seconds_ + (now - last_time_);
             nodes_ = fading * nodes_ + static_cast<double>(limits.expanded - last_count_);
+            fastest_ = first ? per_node() : std::min(fastest_, per_node());
         }
         last_time_ = now;
         last_count_ = limits.expanded;
     }
 
     // Roughly the longest stretch without a look at the clock, and the clean-up: cutting a pool, collecting the
-    // trail, and playing the best line again.
-    [[nodiscard]] double margin(std::size_t pool_nodes, std::size_t node_bytes, std::size_t trail,
-                                std::size_t replayed) const {
-        const double cutting = static_cast<double>(pool_nodes) * (40 + static_cast<double>(node_bytes) / 2) * 1e-9;
-        return cutting + static_cast<double>(trail) * 10e-9 + static_cast<double>(replayed) * per_step(node_bytes);
+    // trail, playing the best line again, and destroying states, which is taken to cost as much as making them.
+    [[nodiscard]] double margin(std::size_t candidates, std::size_t trail, std::size_t depth, double branching) const {
+        const double to_destroy = std::is_trivially_destructible_v<Node> ? 0 : 2 * fastest_ / std::max(branching, 1.0);
+        const double per_candidate = (40 + sizeof(Node) / 2.0) * 1e-9 + to_destroy;
+        return static_cast<double>(candidates) * per_candidate + static_cast<double>(trail) * 10e-9 +
+               static_cast<double>(depth) * per_step();
     }
 
-    // The width at which the remaining layers fill the remaining time. It grows slowly, since early timings are rough.
-    [[nodiscard]] std::size_t width(const budget& limits, std::size_t layers_left, std::size_t last_layer,
-                                    std::size_t node_bytes) const {
-        const double most = 4.0 * static_cast<double>(last_layer) + 8;
-        if (nodes_ == 0) return static_cast<std::size_t>(most);
-        const double share = (limits.deadline() * safety - last_time_) / (static_cast<double>(layers_left) + 1);
-        return static_cast<std::size_t>(std::clamp((share - per_step(node_bytes)) / per_node(), 1.0, most));
+    // The width at which the remaining layers fill the remaining time. Timings of a much smaller layer say little,
+    // so it leaps to only a third of that.
+    [[nodiscard]] std::size_t width(const budget& limits, std::size_t layers_left, std::size_t last_layer) const {
+        const double share = (limits.deadline() * safety - last_time_) / static_cast<double>(layers_left) - per_step();
+        const double fits = share / (nodes_ > 0 ? per_node() : first_guess);
+        const double steady = 4.0 * static_cast<double>(last_layer) + 8;
+        const double chosen = std::max(fits / 3, nodes_ > 0 ? std::min(fits, steady) : steady);
+        return static_cast<std::size_t>(std::clamp(chosen, 1.0, 1e9));
     }
 
 private:
     static constexpr double fading = 0.8;
     static constexpr double safety = 0.97;
+    static constexpr double first_guess = 50e-6;  // seconds for an expansion
 
-    [[nodiscard]] double per_node() const { return nodes_ > 0 ? seconds_ / nodes_ : 0; }
+    [[nodiscard]] double per_node() const { return seconds_ / nodes_; }
 
     // To replay a move, and to put the state into fresh memory.
-    [[nodiscard]] double per_step(std::size_t bytes) const { return per_node() + static_cast<double>(bytes) * 4e-9; }
+    [[nodiscard]] double per_step() const { return fastest_ + sizeof(Node) * 4e-9; }
 
     double seconds_ = 0;  // recent layers count most
     double nodes_ = 0;
+    double fastest_ = 0;  // per node; unlike the recent mean, one stall of the machine does not move it
     double last_time_ = 0;
     std::uint64_t last_count_ = 0;
 };

@@ -63,11 +63,13 @@ public:
         }
     }
 
-    // Ties go to the deeper state, and then to the earlier.
+    // Equal scores go to the better value, equal estimates of the total to the deeper state, and the rest to the
+    // earlier.
     static constexpr auto ahead = [](const standing& a, const standing& b) {
         if (higher(a.merit, b.merit)) return true;
         if (higher(b.merit, a.merit)) return false;
-        return b.g < a.g || (!(a.g < b.g) && a.id < b.id);
+        using by_value = objective<value, model::has_score ? model::sense : maximise>;
+        return by_value::better(a.g, b.g) || (!by_value::better(b.g, a.g) && a.id < b.id);
     };
 
     store nodes;
@@ -122,31 +124,38 @@ private:
         scratch.clear();
         scratch.make_room(nodes.size());
         last_kept_.clear();
-        last_kept_.make_room(size.quotas.size() + 1);
-        const auto overall = nth_best(size.width, scratch, [](const node& /*unused*/) { return true; });
-        for (std::uint32_t niche = 0; niche < size.quotas.size(); ++niche) {
-            auto threshold = overall;
-            if (overall && size.quotas[niche] > 0) {
-                threshold =
-                    nth_best(size.quotas[niche], scratch, [&](const node& each) { return niche_of(each) == niche; });
-                if (threshold && ahead(*threshold, *overall)) threshold = overall;
-            }
-            last_kept_.push(threshold);
+        last_kept_.fill_to(size.quotas.size() + 1);
+        if (nodes.size() <= size.width) return;
+        for (node_id id = 0; id < nodes.size(); ++id) {
+            if (!nodes[id].dead) scratch.push(standing_of(nodes[id], id));
         }
-        last_kept_.push(overall);
+        last_kept_.back() = nth_best(size.width, {scratch.begin(), scratch.end()});
+        if (last_kept_.back()) share_out(size.quotas, 0, last_kept_.size(), {scratch.begin(), scratch.end()});
     }
 
-    // The last of the best `count` live nodes among `members`; nothing if there are no more than that.
-    template <class Members>
-    std::optional<standing> nth_best(std::size_t count, buffer<standing>& scratch, Members members) {
-        if (nodes.size() <= count) return std::nullopt;
-        scratch.clear();
-        for (node_id id = 0; id < nodes.size(); ++id) {
-            if (!nodes[id].dead && members(nodes[id])) scratch.push(standing_of(nodes[id], id));
+    // Sets the thresholds of the classes from `first` up to `last`, whose members these are. It halves them, so that
+    // thousands of niches do not cost a pass each.
+    void share_out(std::span<const std::size_t> quotas, std::size_t first, std::size_t last,
+                   std::span<standing> members) {
+        if (last - first > 1) {
+            const std::size_t middle = std::midpoint(first, last);
+            const auto split = std::partition(members.begin(), members.end(),
+                                              [&](const standing& each) { return niche_of(nodes[each.id]) < middle; });
+            share_out(quotas, first, middle, {members.begin(), split});
+            share_out(quotas, middle, last, {split, members.end()});
+        } else if (first < quotas.size()) {
+            const auto& overall = last_kept_.back();
+            const auto own = quotas[first] > 0 ? nth_best(quotas[first], members) : overall;
+            last_kept_[first] = own && ahead(*own, *overall) ? overall : own;
         }
-        if (scratch.size() <= count) return std::nullopt;
-        std::nth_element(scratch.begin(), scratch.begin() + (count - 1), scratch.end(), ahead);
-        return scratch[count - 1];
+    }
+
+    // The last of the best `count`; nothing if there are no more than that.
+    static std::optional<standing> nth_best(std::size_t count, std::span<standing> members) {
+        if (members.size() <= count) return std::nullopt;
+        const auto nth = members.begin() + static_cast<std::ptrdiff_t>(count - 1);
+        std::nth_element(members.begin(), nth, members.end(), ahead);
+        return *nth;
     }
 
     Context* search_ = nullptr;

@@ -27,6 +27,7 @@ public:
         began_ = clock::now();
         last_look_ = 0;
         next_report_ = limits.progress ? report_interval : never;
+        first_node_ = expanded;
         last_node_ = expanded + std::min(limits.node_limit, endless - expanded);
         timed_ = limits.time_limit != options{}.time_limit;
         watching_ = timed_ || limits.progress || limits.stop.stop_possible();
@@ -43,7 +44,7 @@ public:
 
     // For long chores between expansions. Taking in the starts is never interrupted.
     bool out_of_time() {
-        if (watching_ && !reason_ && expanded > 0) check_time(seconds());
+        if (watching_ && !reason_ && expanded > 0) check_time(seconds(), true);
         return reason_.has_value();
     }
 
@@ -115,18 +116,19 @@ private:
         last_look_ = now;
         next_look_ = std::min(next_look_, expanded + stride_);
         if (now >= next_report_) pause();
-        check_time(now);
+        check_time(now, expanded > first_node_);
     }
 
-    void check_time(double now) {
+    void check_time(double now, bool worked) {
         if (limits_->stop.stop_requested()) {
             stop(stopped::cancelled);
-        } else if (now >= deadline()) {
+        } else if (now >= deadline() && (worked || deadline() <= 0)) {  // any time at all buys a step
             stop(stopped::time_limit);
         }
     }
 
     std::uint64_t next_look_ = 0;
+    std::uint64_t first_node_ = 0;
     std::uint64_t last_node_ = endless;
     std::uint64_t next_gap_ = 0;
     std::uint64_t stride_ = 1;

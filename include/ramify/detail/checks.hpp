@@ -74,6 +74,8 @@ struct checks : traits<Problem> {
     static constexpr std::string_view edges() {
         RAMIFY_REQUIRE(!lacks<successors_hook> || !lacks<moves_hook>,
                        "a state needs successors(emit), or moves(emit) and apply(move)");
+        RAMIFY_REQUIRE((!std::same_as<state, const char*>),
+                       "a state cannot be a string literal: make it a std::string");
         RAMIFY_REQUIRE(std::copyable<state>, "a state must be copyable");
         RAMIFY_REQUIRE(Value<value>, "value_type must be a number, or have +, < and a zero");
         RAMIFY_REQUIRE(std::copyable<move>, "move_type must be copyable");
@@ -147,6 +149,8 @@ struct checks : traits<Problem> {
                        "prunings() must be public, static and return a std::tuple of rules");
         RAMIFY_REQUIRE(facts::has_moves || !(list::any(rule_kind::skip_move) || list::any(rule_kind::force_move)),
                        "skip_move and force_move need a move_type");
+        RAMIFY_REQUIRE(list::memory != history::ambiguous,
+                       "a rule's first argument could be the instance or the last move: make the instance a struct");
         RAMIFY_REQUIRE(
             list::memory != history::unreadable,
             "a rule takes ([instance,] [[previous state,] last move,] state), and the move if it is about one");

@@ -32,9 +32,11 @@ public:
     meter& memory;
 
     std::optional<value> solution;  // the value of the best solution
-    bool solution_is_new = false;   // the driver has marked a line that the result does not show yet
-    bool closest_is_new = true;     // likewise
+    std::uint64_t solutions_found = 0;
+    bool solution_is_new = false;  // the driver has marked a line that the result does not show yet
+    bool closest_is_new = true;    // likewise
     bool pause_on_solution = false;
+    bool keep_ties = false;  // the driver can tell equal values apart, so the bound must not cut them
 
     context(Problem problem, meter& shared) : model(std::move(problem)), memory(shared) {
         if (model.cutoff() && !order::hopeless(*model.cutoff())) to_beat_.add(*model.cutoff());
@@ -56,14 +58,15 @@ public:
     [[nodiscard]] bool could_win(const value& f) const { return !model_type::limited || beats(f); }
 
     // The `bound` pruning.
-    bool cuts(const prospect& ahead) { return (ahead.dead || !could_win(ahead.f)) && cut(); }
-    bool cuts(const value& f) { return !could_win(f) && cut(); }
+    bool cuts(const prospect& ahead) { return ahead.dead ? cut() : cuts(ahead.f); }
+    bool cuts(const value& f) { return !could_win(f) && (!keep_ties || order::improves(*to_beat_, f)) && cut(); }
 
     // The driver has marked a better solution.
     void record(const value& g) {
         solution = g;
         to_beat_.add(g);
         solution_is_new = true;
+        ++solutions_found;
         if (pause_on_solution) budget.pause();
     }
 

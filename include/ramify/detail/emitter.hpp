@@ -7,6 +7,7 @@
 #include <ramify/detail/objective.hpp>
 
 #include <concepts>
+#include <ranges>
 #include <type_traits>
 #include <utility>
 
@@ -31,9 +32,22 @@ public:
     [[nodiscard]] RAMIFY_INLINE bool wants(const move& next) const { return wants_(next); }
 
 protected:
+    template <class Given>
+    RAMIFY_INLINE static move as_move(const Given& given) {
+        static_assert(!Truncates<Given, move>, "ramify: a move is a floating number, but move_type is an integer");
+        static_assert(!(std::ranges::enable_borrowed_range<move> && std::is_class_v<Given> &&
+                        !std::ranges::enable_borrowed_range<Given>),
+                      "ramify: move_type is a view, and would outlive the move that it was given");
+        if constexpr (std::integral<Given> && std::integral<move>) {
+            if (std::cmp_not_equal(+given, +static_cast<move>(given))) fail("a move does not fit in move_type");
+        }
+        return static_cast<move>(given);
+    }
+
     template <class Edge, class Make>
     RAMIFY_INLINE void send(const move& next, const Edge& given, Make make) const {
-        static_assert(std::convertible_to<Edge, value>, "ramify: emit was given something else for the edge's value");
+        static_assert(std::convertible_to<Edge, value> && (!std::same_as<Edge, char> || std::same_as<value, char>),
+                      "ramify: emit was given something else for the edge's value");
         static_assert(!Truncates<Edge, value>, "ramify: an edge is a floating number, but value_type is an integer");
         const auto edge = edge_value<value>(given);
         if (!objective<value, Facts::sense>::hopeless(edge)) take_(next, edge, make);
@@ -90,7 +104,7 @@ private:
     RAMIFY_INLINE void hand_over(Next&& next, const Edge& edge, const Move& how) const {
         static_assert(std::convertible_to<Next, state>, "ramify: emit takes the next state first");
         static_assert(std::convertible_to<Move, move>, "ramify: emit was given something else for the move");
-        this->send(static_cast<move>(how), edge, [&]() -> state { return std::forward<Next>(next); });
+        this->send(this->as_move(how), edge, [&]() -> state { return std::forward<Next>(next); });
     }
 };
 
@@ -120,7 +134,7 @@ private:
     template <class Move, class Edge>
     RAMIFY_INLINE void hand_over(const Move& how, const Edge& edge) const {
         static_assert(std::convertible_to<Move, move>, "ramify: in moves(emit), emit takes the move first");
-        const auto copy = static_cast<move>(how);  // `how` may be part of the state, which is about to change
+        const move copy = this->as_move(how);  // `how` may be part of the state, which is about to change
         this->send(copy, edge, [&] { return child_(copy); });
     }
 

@@ -196,14 +196,19 @@ private:
         stats::pruning* picked_by = nullptr;
         bool taken = false;
         bool others = false;
+        bool guessed = false;  // a heuristic rule has vetoed a move that qualified
         const auto wants = [&](const move& how) {
-            const auto applying = [&](const auto& rule, stats::pruning& /*unused*/) { return applies(rule, s, how); };
+            const auto vetoing = [&](const auto& rule, stats::pruning& /*unused*/) {
+                if (!applies(rule, s, how)) return false;
+                guessed = guessed || !rule.exact;
+                return true;
+            };
             const auto picking = [&](const auto& rule, stats::pruning& entry) {
                 picked_by = &entry;
                 return applies(rule, s, how);
             };
             const bool picked = !taken && any_active<Switching, rule_kind::force_move>(picking) &&
-                                !any_active<Switching, rule_kind::skip_move>(applying);
+                                !any_active<Switching, rule_kind::skip_move>(vetoing);
             others = others || !picked;
             return picked;
         };
@@ -214,7 +219,7 @@ private:
         });
         if (taken && others) {
             ++picked_by->hits;
-            if (!picked_by->exact) lose(s, g);
+            if (!picked_by->exact || guessed) lose(s, g);
         }
         return taken;
     }
@@ -245,6 +250,11 @@ private:
     template <class Rule>
     RAMIFY_INLINE bool rewritten(const Rule& rule, state& child) const {
         using answer = std::remove_cvref_t<decltype(ask(rule, child))>;
+        using function = decltype(rule.function);
+        if constexpr (!std::same_as<answer, user_state> && requires { &function::operator(); }) {
+            static_assert(!hooks<typename Model::problem_type>::template accepts<function, const user_state&>(),
+                          "ramify: a rewrite takes the state by reference and changes it, or returns the new state");
+        }
         if constexpr (std::same_as<answer, bool>) {
             return ask(rule, child);
         } else {

@@ -270,9 +270,11 @@ private:
 
     template <class Hook, class Emitter>
     RAMIFY_INLINE void emit_to(const state& s, Emitter emit) const {
-        static_assert(hooks<Problem>::template callable<Hook, const user_state, Emitter&>(),
-                      "ramify: successors, predecessors and moves take ([instance,] const state&, auto&& emit)");
-        hooks_.template call<Hook>(view(s), emit);
+        constexpr bool fits = hooks<Problem>::template callable<Hook, const user_state, Emitter&>();
+        static_assert(fits,
+                      "ramify: successors, predecessors and moves take ([instance,] const state&, auto&& emit), and "
+                      "are not mutable");
+        if constexpr (fits) hooks_.template call<Hook>(view(s), emit);
     }
 
     static prospect prospect_of(const value& g, const value& h) {

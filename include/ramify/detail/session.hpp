@@ -18,6 +18,7 @@
 #include <ramify/result.hpp>
 
 #include <cmath>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -100,11 +101,12 @@ private:
 
     phase work(const options& chosen, const callback& on_better) {
         for (;; search().budget.resume()) {
+            const std::uint64_t known = search().solutions_found;
             const bool finished = advance();
-            const bool improved = search().solution_is_new && search().pause_on_solution;
-            if constexpr (solves) {
-                if (improved) write_result();
-                if (improved && on_better) on_better(result_);
+            const bool improved = search().solutions_found > known;
+            if (improved && on_better) {
+                write_result();
+                on_better(result_);
             }
             if (finished) return phase::finished;
             if (!search().budget.reason()) look(chosen, improved);

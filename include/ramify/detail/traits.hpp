@@ -15,7 +15,7 @@
 namespace ramify::detail {
 
 // How much a rule wants to know of the way a state was reached.
-enum class history { none, move, state, unreadable };
+enum class history { none, move, state, unreadable, ambiguous };
 
 template <class Problem, class Rule, class... Subject>
 consteval history history_for() {
@@ -24,6 +24,9 @@ consteval history history_for() {
     using state = const typename Problem::state_type&;
     using move = const typename Problem::move_type&;
     if constexpr (found::template accepts<function, Subject...>()) {
+        if constexpr (std::convertible_to<const typename found::instance_type&, move>) {
+            if (std::invocable<const function&, move, Subject...>) return history::ambiguous;
+        }
         return history::none;
     } else if constexpr (std::same_as<move, const no_move&>) {
         return found::template accepts<function, state, Subject...>() ? history::state : history::unreadable;

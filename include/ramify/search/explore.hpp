@@ -71,13 +71,16 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
 
     // In the order in which they were found.
-    [[nodiscard]] iterator begin() const { return {&kept(keep::values), 0}; }
-    [[nodiscard]] iterator end() const { return {&kept(keep::values), states_->id_count()}; }
+    [[nodiscard]] iterator begin() const { return size_ == 0 ? iterator() : iterator(&kept(keep::values), 0); }
+    [[nodiscard]] iterator end() const {
+        return size_ == 0 ? iterator() : iterator(&kept(keep::values), states_->id_count());
+    }
 
     [[nodiscard]] bool contains(const user_state& s) const { return value(s).has_value(); }
 
     [[nodiscard]] std::optional<typename model::value> value(const user_state& s) const {
         if (!indexed_) [[unlikely]] {
+            if (size_ == 0) return std::nullopt;  // a limit came before the first state
             refuse_look_up();
         }
         return states_->value_of(model::begin_at(s));
@@ -86,6 +89,7 @@ public:
     // A best line from a start to the state; empty if it was not reached.
     [[nodiscard]] typename Context::line_type path(const user_state& s) const {
         typename Context::line_type line;
+        if (size_ == 0) return line;
         states& all = kept(keep::paths);
         if (!indexed_) refuse_look_up();
         if (const node_id id = all.find(model::begin_at(s)); id != no_node) all.trace(id, line);
@@ -96,7 +100,6 @@ private:
     friend class explorer<Context>;
 
     [[nodiscard]] states& kept(keep needed) const {
-        if (states_ == nullptr) fail("explore has not built this table");
         if (keep_ < needed)
             fail(needed == keep::paths ? "explore was not told to keep paths" : "explore kept only counts");
         return *states_;

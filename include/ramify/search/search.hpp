@@ -25,9 +25,15 @@ public:
         : session_(std::make_unique<session_type>(std::move(problem), std::move(own))) {}
 
     // Goes on from where the last call stopped. The result is overwritten by the next call, so copy it to keep it.
+    // (Not so the table of explore, which looks into this search even when copied.)
     template <class F = no_callback>
     const result_type& run(const options& chosen = {}, F on_better = {}) & {
         return session_->run(chosen, as_callback<session_type>(on_better));
+    }
+
+    template <Callback<settings> F>
+    const result_type& run(F on_better) & {
+        return run({}, std::move(on_better));
     }
 
     template <class F = no_callback>

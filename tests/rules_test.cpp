@@ -1,0 +1,81 @@
+// Corners of prunings and limits that random graphs do not reach.
+#include <doctest/doctest.h>
+
+#include <ramify/search/bfs.hpp>
+#include <ramify/search/explore.hpp>
+#include <ramify/search/search.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+
+namespace {
+
+struct Fork {
+    using value_type = int;
+    using move_type = std::uint8_t;
+    int second_move = 1;
+    bool done = false;
+
+    void successors(auto&& emit) const {
+        if (done) return;
+        emit({0, true}, 1, 0);
+        emit({1, true}, 5, second_move);
+    }
+    [[nodiscard]] bool goal() const { return done; }
+
+    static auto prunings() {
+        return std::tuple{ramify::force_move("first", ramify::exact, [](const Fork&, int) { return true; }),
+                          ramify::skip_move("odd", ramify::heuristic, [](const Fork&, int move) { return move == 0; })};
+    }
+};
+
+// On a ring of 5000, with steps of 1 and of 70.
+struct Spot {
+    std::size_t at = 0;
+
+    void successors(auto&& emit) const {
+        for (const std::size_t step : {1U, 70U, 4999U}) emit({(at + step) % 5000});
+    }
+    [[nodiscard]] bool goal() const { return at == 2500; }
+};
+
+}  // namespace
+
+TEST_CASE("a heuristic rule that vetoes the move that an exact rule would force proves nothing") {
+    const auto found = ramify::bfs(Fork{}, {.with = {"odd"}});
+    CHECK(found.value == 5);
+    CHECK(found.status == ramify::status::feasible);
+    CHECK(found.bound <= 1);
+}
+
+TEST_CASE("a move that does not fit its type is an error") { CHECK_THROWS_AS(ramify::bfs(Fork{300}), ramify::error); }
+
+TEST_CASE("any time at all buys an expansion") {
+    auto search = ramify::search(ramify::bfs, Spot{});
+    for (std::uint64_t calls = 1; calls <= 20; ++calls) {
+        CHECK(search.run({.time_limit = std::chrono::nanoseconds(1)}).stats.expanded >= calls);
+    }
+}
+
+TEST_CASE("explore with no memory for its first state has an empty table") {
+    const auto none = ramify::explore(Spot{}, {.memory_limit = 1});
+    CHECK(none.stopped == ramify::stopped::memory_limit);
+    CHECK_FALSE(none.table.contains(Spot{}));
+    CHECK(none.table.begin() == none.table.end());
+}
+
+TEST_CASE("explore counts alike by ids, by small keys, and in order of rank, even when it is paused") {
+    const auto ranked =
+        ramify::problem(Spot{}).rank(&Spot::at).ranks(5000).unrank([](std::size_t at) { return Spot{at}; });
+    const auto expected = ramify::explore(Spot{});
+    REQUIRE(expected.table.size() == 5000);
+    CHECK(ramify::explore(Spot{}, {.keep = ramify::keep::counts}).layers == expected.layers);
+    CHECK(ramify::explore(ranked, {.keep = ramify::keep::counts}).layers == expected.layers);
+
+    auto search = ramify::search(ramify::explore, ranked, {.keep = ramify::keep::values});
+    while (search.run({.node_limit = 7}).stopped != ramify::stopped::finished) continue;
+    const auto& table = search.run().table;
+    for (const auto [spot, value] : expected.table) REQUIRE(table.value(spot) == value);
+}
