@@ -65,7 +65,7 @@ struct Plan : Factory {
     static constexpr auto sense = ramify::maximise;
 
     static bool goal() { return true; }  // one may always stop building
-    int bound(const Blueprint& b) const {
+    [[gnu::always_inline]] int bound(const Blueprint& b) const {
         return b.bound == Bound::tight ? tight_bound(b, *this) : simple_bound(*this);
     }
 };

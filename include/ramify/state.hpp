@@ -24,27 +24,28 @@ concept Derivable = std::is_class_v<T> && !std::is_final_v<T>;
 // One tag for each hook. `declared` finds a member function whatever its signature, so that a wrong one can be
 // reported instead of ignored: in a class derived from both T and `clash`, the name is ambiguous if T has it too.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define RAMIFY_HOOK(NAME)                                                                                      \
-    struct NAME##_hook {                                                                                       \
-        static constexpr std::string_view name = #NAME;                                                        \
-        struct clash {                                                                                         \
-            int NAME;                                                                                          \
-        };                                                                                                     \
-        template <class T>                                                                                     \
-        static constexpr bool declared() {                                                                     \
-            if constexpr (requires { requires !std::is_function_v<decltype(T::NAME)>; })                       \
-                return false;                                                                                  \
-            else if constexpr (requires { typename T::NAME; })                                                 \
-                return false;                                                                                  \
-            else if constexpr (Derivable<T>)                                                                   \
-                return !requires { &both_bases<T, clash>::NAME; };                                             \
-            else                                                                                               \
-                return requires { &T::NAME; };                                                                 \
-        }                                                                                                      \
-        template <class T, class... Args>                                                                      \
-        auto operator()(T& state, Args&&... args) const -> decltype(state.NAME(std::forward<Args>(args)...)) { \
-            return state.NAME(std::forward<Args>(args)...);                                                    \
-        }                                                                                                      \
+#define RAMIFY_HOOK(NAME)                                                                \
+    struct NAME##_hook {                                                                 \
+        static constexpr std::string_view name = #NAME;                                  \
+        struct clash {                                                                   \
+            int NAME;                                                                    \
+        };                                                                               \
+        template <class T>                                                               \
+        static constexpr bool declared() {                                               \
+            if constexpr (requires { requires !std::is_function_v<decltype(T::NAME)>; }) \
+                return false;                                                            \
+            else if constexpr (requires { typename T::NAME; })                           \
+                return false;                                                            \
+            else if constexpr (Derivable<T>)                                             \
+                return !requires { &both_bases<T, clash>::NAME; };                       \
+            else                                                                         \
+                return requires { &T::NAME; };                                           \
+        }                                                                                \
+        template <class T, class... Args>                                                \
+        [[gnu::always_inline]] auto operator()(T& state, Args&&... args) const           \
+            -> decltype(state.NAME(std::forward<Args>(args)...)) {                       \
+            return state.NAME(std::forward<Args>(args)...);                              \
+        }                                                                                \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 

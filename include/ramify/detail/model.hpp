@@ -255,7 +255,7 @@ public:
 
 private:
     template <class Hook, class... Args>
-    decltype(auto) ask(const state& s, const Args&... args) const {
+    RAMIFY_INLINE decltype(auto) ask(const state& s, const Args&... args) const {
         return hooks_.template call<Hook>(view(s), args...);
     }
 
