@@ -159,9 +159,12 @@ TEST_CASE("a pruning that is off is not audited, and an unknown one is an error"
     CHECK_THROWS_AS(std::ignore = ramify::audit(knapsack(Slip::none), {.with = {"no-such"}}), ramify::error);
 }
 
-TEST_CASE("an audit that is stopped says so, and proves nothing") {
+TEST_CASE("an audit that is stopped says so, and does not pass") {
     const auto limited = ramify::audit(walker(Slip::none), {.node_limit = 20});
-    CHECK(limited);
+    CHECK_FALSE(limited);
+    CHECK(limited.findings.empty());
+    CHECK(limited.complaints().starts_with("the audit did not finish: stopped (node_limit)"));
+    CHECK(printed(limited) == limited.complaints());
     CHECK(limited.checked.stopped == ramify::stopped::node_limit);
     CHECK_FALSE(limited.checked.exhaustive);
 

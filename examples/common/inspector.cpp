@@ -55,6 +55,7 @@ void Inspector::report(const Outcome& outcome, bool json) {
     }
     std::cout << '\n' << std::flush;
     any_finding_ = any_finding_ || !findings_.empty();
+    any_unfinished_ = any_unfinished_ || checked_.stopped != ramify::stopped::finished;
     findings_.clear();
     checked_ = {};
 }
@@ -105,7 +106,7 @@ int Inspector::finish(bool json) const {
                                               : measured_.table());
     }
     if (any_finding_) return exit_failed;
-    return interrupted() ? exit_unanswered : exit_answered;
+    return any_unfinished_ || interrupted() ? exit_unanswered : exit_answered;
 }
 
 }  // namespace common

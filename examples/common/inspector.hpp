@@ -72,6 +72,7 @@ private:
     std::vector<Finding> findings_;
     ramify::audit_coverage checked_;
     bool any_finding_ = false;
+    bool any_unfinished_ = false;
     ramify::ablation measured_;
 };
 

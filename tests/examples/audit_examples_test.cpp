@@ -55,6 +55,12 @@ TEST_CASE("each listed counterexample to a blueprint rule is found") {
     }
 }
 
+TEST_CASE("an audit that a limit stops neither passes nor counts as a finding") {
+    const auto finished = support::run("tiles", {"7 2 4 5 0 6 8 3 1", "--audit", "--time-limit", "0"});
+    CHECK(finished.status == 3);
+    CHECK(finished.out.starts_with("1: the audit did not finish"));
+}
+
 TEST_CASE("a finding is put in words") {
     const Words arguments{"-", "--model", "minute", "--minutes", "14", "--audit", "--with", "geode-first"};
     const auto finished = support::run("blueprints", arguments, blueprint(counterexamples().at(0)));

@@ -41,8 +41,12 @@ inline std::string coverage_text(const audit_coverage& checked) {
     if (checked.exhaustive) return joined({"proved: no finding in all ", counted(checked.states, "reachable state")});
     return joined({"no finding in ", counted(checked.states, "state"), " of ", counted(checked.subtrees, "subtree"),
                    " (", with_commas(checked.whole_subtrees), " searched to the end)",
-                   checked.solved ? ", nor in solving the whole problem" : "", "; not exhaustive",
-                   checked.stopped == stopped::finished ? "" : ", and stopped early"});
+                   checked.solved ? ", nor in solving the whole problem" : "", "; not exhaustive"});
+}
+
+inline std::string unfinished_text(const audit_coverage& checked) {
+    return joined({"the audit did not finish: stopped (", to_string(checked.stopped), ") after ",
+                   counted(checked.states, "state")});
 }
 
 // The moves or, for a model without any, the states.
@@ -70,19 +74,20 @@ std::string finding_text(const finding<State, Value, Move>& found) {
 
 }  // namespace detail
 
-// Converts to true if nothing was found, so that it can be the condition of a test.
+// Converts to true if it ran to its end and found nothing, so that it can be the condition of a test.
 template <class State, class Value = int, class Move = no_move>
 struct audit_report {
     std::vector<finding<State, Value, Move>> findings{};
     audit_coverage checked{};
 
-    explicit operator bool() const { return findings.empty(); }
+    explicit operator bool() const { return findings.empty() && checked.stopped == stopped::finished; }
 
-    // The findings in words: empty if there are none.
+    // Why it converts to false, in words. Empty if it does not.
     [[nodiscard]] std::string complaints() const {
         std::string text;
         for (const auto& each : findings) text += (text.empty() ? "" : "\n") + detail::finding_text(each);
-        return text;
+        if (checked.stopped == stopped::finished) return text;
+        return detail::joined({text, text.empty() ? "" : "\n", detail::unfinished_text(checked)});
     }
 
     friend std::ostream& operator<<(std::ostream& out, const audit_report& report) {
