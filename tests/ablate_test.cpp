@@ -111,6 +111,22 @@ TEST_CASE("a run that is stopped counts as limited, not as changed") {
     CHECK(contains(measured.svg(), ", hit the limit"));
 }
 
+TEST_CASE("if the first row is stopped, answers are compared with the first that finished") {
+    const auto driver = [](const Change& problem, ramify::options chosen) {
+        if (chosen.with.empty()) chosen.node_limit = 0;
+        return ramify::bfs(problem, chosen);
+    };
+    const auto measured = ramify::ablate(driver, Change{10}, {.list = {{"bound"}, {"greedy"}}});
+    CHECK(measured.rows[0].limited == 1);
+    CHECK(measured.rows[1].changed == 0);
+    CHECK(measured.rows[2].changed == 1);
+}
+
+TEST_CASE("the settings may be left out before the options") {
+    CHECK(ramify::ablate(ramify::bfs, Change{90}, {.node_limit = 3}).rows[0].limited == 1);
+    CHECK(ramify::ablate(ramify::bfs, Change{10}, {}).rows[0].limited == 0);
+}
+
 TEST_CASE("a driver keeps its own settings, and an exploration's answer is its layers") {
     const auto narrow = ramify::ablate(ramify::beam, Change{90}, {.width = 1}, {}, {});
     CHECK(narrow.rows[0].expanded == ramify::beam(Change{90}, {.width = 1}).stats.expanded);

@@ -84,7 +84,7 @@ TEST_CASE("the models without a slip are proved right") {
     };
     check_proved(ramify::audit(knapsack(Slip::none)));
     check_proved(ramify::audit(walker(Slip::none)));
-    check_proved(ramify::audit(lights(Slip::none)));
+    check_proved(ramify::audit(lights(Slip::none), {}));
 }
 
 TEST_CASE("each slip is caught, and nothing else is blamed") {

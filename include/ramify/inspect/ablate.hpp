@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -40,7 +41,7 @@ namespace detail {
 // The part of an ablation that is the same for every driver and problem.
 class ablator {
 public:
-    // Runs one problem. The first run's answer is the one that later runs are compared with.
+    // Runs one problem. Later runs are compared with the first that finished.
     using runner = std::function<ablation::row(const options&)>;
 
     ablator(ablate_settings settings, options limits) : settings_(std::move(settings)), limits_(std::move(limits)) {
@@ -168,13 +169,11 @@ inline bool answers_differ(const std::vector<std::size_t>& a, const std::vector<
 template <class Driver, class Problem>
 ablation ablate_one(ablator& runs, const Driver& driver, const Problem& problem) {
     std::optional<std::remove_cvref_t<decltype(answer_of(driver(problem, options{})))>> expected;
-    bool first = true;
     const auto run = [&](const options& chosen) {
         const auto result = driver(problem, chosen);
         const bool finished = result.stopped == stopped::finished;
-        if (std::exchange(first, false) && finished) expected.emplace(answer_of(result));
-        return ablator::row_of(result.stats, result.stopped,
-                               finished && expected && answers_differ(*expected, answer_of(result)));
+        if (finished && !expected) expected.emplace(answer_of(result));
+        return ablator::row_of(result.stats, result.stopped, finished && answers_differ(*expected, answer_of(result)));
     };
     return runs.measure(run, traits<problem_t<Problem>>::has_dominance);
 }
@@ -200,6 +199,12 @@ template <std::copy_constructible Driver, std::copy_constructible Problems>
     } else {
         return detail::ablate_one(runs, driver, problems);
     }
+}
+
+// The same with only options. Their type is a template parameter only to make this the second choice for a bare {}.
+template <std::copy_constructible Driver, std::copy_constructible Problems, std::same_as<options> Options = options>
+[[nodiscard]] ablation ablate(Driver driver, const Problems& problems, const Options& chosen) {
+    return ablate(std::move(driver), problems, ablate_settings{}, chosen);
 }
 
 // The same with the driver's own settings.

@@ -27,7 +27,7 @@ struct ablation {
         std::uint64_t generated = 0;
         double seconds = 0;
         std::size_t peak_bytes = 0;  // of the largest run
-        std::size_t changed = 0;     // problems on which it finished with another answer than the first row
+        std::size_t changed = 0;     // problems on which its answer is not that of the first row that finished
         std::size_t limited = 0;     // problems on which it was stopped, so that its figures are lower limits
 
         row& operator+=(const row& other) {

@@ -50,8 +50,9 @@ template <std::move_constructible Problem>
     return audit(std::move(problem), audit_settings{}, chosen);
 }
 
-template <std::move_constructible Problem>
-[[nodiscard]] auto audit(Problem problem, const audit_settings& settings) {
+// The settings' type is a template parameter only to make this the second choice for a bare {}.
+template <std::move_constructible Problem, std::same_as<audit_settings> Settings = audit_settings>
+[[nodiscard]] auto audit(Problem problem, const Settings& settings) {
     return audit(std::move(problem), settings, options{});
 }
 
