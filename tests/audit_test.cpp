@@ -159,6 +159,38 @@ TEST_CASE("a pruning that is off is not audited, and an unknown one is an error"
     CHECK_THROWS_AS(std::ignore = ramify::audit(knapsack(Slip::none), {.with = {"no-such"}}), ramify::error);
 }
 
+TEST_CASE("a negative edge without a bound is a finding, also where a search would never meet it") {
+    const auto roads = [](int town, auto& emit) {
+        if (town == 0) emit(3, 1);
+        if (town < 2) emit(town + 1, 2);
+        if (town == 2) emit(3, -5);
+    };
+    const auto problem = ramify::problem(0).values<int>().successors(roads).targets({3});
+    const auto report = ramify::audit(problem);
+    REQUIRE(report.findings.size() == 1);
+    CHECK(report.findings[0].rule == "bound");
+    CHECK(report.findings[0].path == std::vector{0, 1, 2});
+    CHECK(report.findings[0].onward.path == std::vector{2, 3});
+    CHECK(ramify::audit(problem.bound([](int town) { return town == 3 ? 0 : -5; })));
+}
+
+struct Dial {
+    int at = 0;
+
+    void successors(int /*slip*/, auto&& emit) const { emit(Dial{(at + 1) % 8}); }
+    [[nodiscard]] std::size_t rank() const { return static_cast<std::size_t>(at); }
+    static std::size_t ranks() { return 8; }
+    static Dial unrank(int slip, std::size_t rank) { return {static_cast<int>(rank) + (rank == 5 ? slip : 0)}; }
+};
+
+TEST_CASE("an unrank that does not undo rank is caught") {
+    CHECK(ramify::audit(ramify::problem(Dial{}, 0)));
+    const auto report = ramify::audit(ramify::problem(Dial{}, 1));
+    REQUIRE(report.findings.size() == 1);
+    CHECK(report.findings[0].rule == "unrank");
+    CHECK(report.findings[0].path.back().at == 5);
+}
+
 TEST_CASE("an audit that is stopped says so, and does not pass") {
     const auto limited = ramify::audit(walker(Slip::none), {.node_limit = 20});
     CHECK_FALSE(limited);

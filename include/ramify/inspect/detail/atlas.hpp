@@ -17,6 +17,11 @@ namespace ramify::detail {
 
 using first_by_hash = boost::unordered_flat_map<std::uint64_t, std::uint32_t>;
 
+// An edge out of a node.
+struct way_out {
+    std::uint32_t node, ordinal;
+};
+
 template <class V>
 class atlas {
     using place = typename lab<V>::place;
@@ -45,6 +50,7 @@ public:
     std::vector<label> limit;
     bool closed = true;  // nothing was cut off
     bool improving_cycle = false;
+    std::optional<way_out> negative;  // the first such edge that no bound() allows for
 
     atlas(lab<V>& shared, const std::vector<place>& seeds, rule_set rules, std::uint64_t allowance)
         : lab_(shared), scope_(shared), rules_(rules) {
@@ -90,12 +96,14 @@ private:
         nodes.clear();
         arcs.clear();
         roots.clear();
+        negative.reset();
         first_by_hash seen;
         for (std::uint32_t i = 0; i < seeds.size(); ++i) roots.push_back(add({seeds[i], absent, i}, seen));
         typename lab<V>::expansion out;
         for (std::uint32_t at = 0; at < nodes.size() && !lab_.past(end); ++at) {
             lab_.expand(nodes[at], rules_, out);
             nodes[at].open = !out.whole;
+            if (out.negative != absent && !negative) negative = {at, out.negative};
             for (const auto& each : out.children) {
                 const place next{each.state, saturated_sum(nodes[at].g, each.edge)};
                 const std::uint32_t to = add({next, static_cast<std::uint32_t>(arcs.size()), absent}, seen);

@@ -136,6 +136,7 @@ private:
         typename lab<V>::expansion out;
         for (; steps > 0 && !lab_.past(end); --steps) {
             lab_.expand(here, 0, out);
+            if (out.negative != absent) book_.note_negative_edge(way, out.negative);
             if (out.children.empty()) break;
             const bool by_habit = habit < 2 && lab_.random_below(4 * tries) != 0;
             const auto& next = out.children[by_habit ? habit * (out.children.size() - 1) : pick(out, tries)];

@@ -46,6 +46,8 @@ public:
             route way = search.route_to(static_cast<std::uint32_t>(late), roots);
             if (way.steps.size() <= deepest_landmark) landmarks->push_back(std::move(way));
         }
+        if (const auto edge = search.negative)
+            book_.note_negative_edge(search.route_to(edge->node, roots), edge->ordinal);
         if (search.best == absent) return got;
         got.value = search.nodes[search.best].g;
         got.way = search.route_to(search.best, roots);

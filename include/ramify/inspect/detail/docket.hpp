@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -84,6 +85,16 @@ public:
     void note(charge<V> made) {
         const auto same_hook = [&](const charge<V>& old) { return old.rule == made.rule; };
         if (std::none_of(charges.begin(), charges.end(), same_hook)) charges.push_back(std::move(made));
+    }
+
+    // `way` leads to the state that the edge leaves.
+    void note_negative_edge(route way, std::uint32_t ordinal) {
+        const std::size_t moves = way.steps.size();
+        way.steps.push_back({ordinal, 0});
+        note({.rule = "bound",
+              .what = "is missing, but an edge from here is negative",
+              .way = std::move(way),
+              .moves = moves});
     }
 
     // `way` ends in a finish worth `actual`, and the state after `moves` of it is held to `claimed`.

@@ -122,6 +122,7 @@ public:
             largest_ = std::max(largest_, magnitude(each.edge));
             out.whole = out.whole && sum(at.g, each.edge);
         }
+        if (out.negative != absent) out.whole = false;  // a search beyond it would blame the wrong pruning
         if (!out.whole) out.children.clear();
     }
 

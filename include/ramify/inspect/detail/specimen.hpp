@@ -102,12 +102,13 @@ public:
         out.children.clear();
         out.edges = list_.emitted;
         out.whole = list_.whole();
+        out.negative = forbidden_edge();
         cut_by_.assign(list_.edges.size(), absent);
         for (std::size_t i = 0; i < rule_count; ++i) rules_.counts.prunings[i].on = (on >> i & 1) != 0;
         const bool remember = (on & (rules_of(rule_kind::skip_move) | rules_of(rule_kind::force_move))) != 0;
         if (out.whole) {
             rules_.children(kept_[s], g, [&](state&& next, const auto&... /*unused*/) {
-                const value edge = base_model::add({}, list_.edges[offered_].worth);
+                const value edge = worth_of(list_.edges[offered_].worth);
                 out.children.push_back({first_child + static_cast<state_id>(made_.size()), edge, offered_});
                 made_.push_back(remember ? std::move(next) : base_model::begin_at(std::move(base_model::view(next))));
             });
@@ -175,7 +176,8 @@ private:
     static constexpr rule_set rules_of([[maybe_unused]] rule_kind kind) {
         return [&]<std::size_t... I>(std::index_sequence<I...>) {
             return ((rule_set{std::tuple_element_t<I, typename base_model::rule_list>::kind == kind} << I) | ... | 0U);
-        }(std::make_index_sequence<rule_count>{});
+        }
+        (std::make_index_sequence<rule_count>{});
     }
 
     [[nodiscard]] const state& at(state_id s) const { return s < first_child ? kept_[s] : made_[s - first_child]; }
@@ -186,6 +188,21 @@ private:
         } else {
             return fingerprint{}.add(s);
         }
+    }
+
+    // Unlike the model's add(), this lets a negative edge through, so that a finding can show it.
+    static value worth_of(const value& given) {
+        if constexpr (base_model::valued) return checked_sum(value{}, given);
+        return base_model::add({}, given);
+    }
+
+    [[nodiscard]] std::uint32_t forbidden_edge() const {
+        if constexpr (base_model::valued && !base_model::maximising && !base_model::has_bound) {
+            for (std::uint32_t i = 0; list_.whole() && i < list_.edges.size(); ++i) {
+                if (list_.edges[i].worth < value{}) return i;
+            }
+        }
+        return absent;
     }
 
     void offer_edges(auto take) {

@@ -75,7 +75,8 @@ public:
         std::vector<child> children;
         std::vector<cut> cuts;
         std::size_t edges = 0;
-        bool whole = true;  // false, and without children, if there were too many to hold
+        bool whole = true;                // false, and without children, if there were too many to hold
+        std::uint32_t negative = absent;  // the ordinal of a negative edge that no bound() allows for
     };
 
     subject_facts facts;

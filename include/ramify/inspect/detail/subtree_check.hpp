@@ -30,6 +30,7 @@ public:
           map_(shared, shared.ends_of(roots), 0, allowance) {
         if (facts_.has_goal) map_.find_best_arrivals();
         if (map_.improving_cycle) note("cycle", "improves the value each time round, somewhere beyond here", 0);
+        if (const auto edge = map_.negative) book_.note_negative_edge(route_to(edge->node), edge->ordinal);
         group_by_key();
         check_hooks();
         if (facts_.ranks) check_ranks();

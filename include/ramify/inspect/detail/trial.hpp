@@ -38,7 +38,8 @@ public:
 
     std::vector<node> nodes;
     std::uint32_t best = absent;
-    bool complete = false;  // under these prunings, nothing is better
+    bool complete = false;            // under these prunings, nothing is better
+    std::optional<way_out> negative;  // the first such edge that no bound() allows for
 
     trial(lab<V>& shared, const std::vector<place>& seeds, const plan& chosen)
         : lab_(shared), scope_(shared), plan_(chosen) {
@@ -72,6 +73,7 @@ private:
         nodes.clear();
         open_.clear();
         heads_.clear();
+        negative.reset();
         best = absent;
         to_beat_ = plan_.to_beat;
         for (std::uint32_t i = 0; i < seeds.size(); ++i) offer({seeds[i], absent, i, 0});
@@ -119,9 +121,11 @@ private:
         const node parent = nodes[at];
         lab_.expand(parent, plan_.rules, out_);
         complete = complete && out_.whole;
+        if (out_.negative != absent && !negative) negative = {at, out_.negative};
         for (const auto& each : out_.children)
             offer({{each.state, saturated_sum(parent.g, each.edge)}, at, each.ordinal, parent.depth + 1});
         if (!plan_.drawn) return;
+        if (negative) fail("an edge is negative, which needs a bound() that allows for it");
         for (const auto& each : out_.cuts)
             nodes.push_back({{absent, parent.g}, at, each.ordinal, parent.depth + 1, absent, each.pruning});
     }
