@@ -10,6 +10,7 @@
 #include <ramify/search/search.hpp>
 #include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -141,6 +142,25 @@ TEST_CASE("a blind alley full of free cycles does not hold up the lines") {
     std::vector<std::vector<int>> lines;
     for (const auto& line : found.lines) lines.push_back(line.path);
     CHECK(lines == std::vector<std::vector<int>>{{0, -1}});
+}
+
+TEST_CASE("lines that outlive their search are an error, unless they own it") {
+    const auto outlived = [] {
+        auto search = ramify::search(ramify::all_paths, walk_to({2, 2}));
+        const auto kept = search.run();
+        CHECK(kept.lines.begin()->path.size() == 5);
+        search.reset(walk_to({1, 0}));
+        CHECK_THROWS_AS(std::ignore = kept.lines.begin(), ramify::error);
+        auto next = search.run();
+        CHECK_THROWS_AS(std::ignore = kept.lines.begin(), ramify::error);
+        CHECK(next.lines.begin()->path.size() == 2);
+        return next;
+    }();
+    CHECK_THROWS_AS(std::ignore = outlived.lines.begin(), ramify::error);
+    CHECK(outlived.count == 1);
+
+    const auto owner = ramify::search(ramify::all_paths, walk_to({0, 0})).run();
+    CHECK(owner.lines.begin()->path.size() == 1);
 }
 
 TEST_CASE("the k best on an endless plane") {

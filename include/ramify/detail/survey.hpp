@@ -97,6 +97,9 @@ public:
     [[nodiscard]] bool exhausted() const { return !reach_; }
     [[nodiscard]] bool solved() const { return vertices[sink].via != no_edge; }
 
+    // For a survey that has grown: whether its search has since been reset, which puts the count back to zero.
+    [[nodiscard]] bool abandoned() const { return search_->budget.expanded == 0; }
+
     // Empty if nothing is left, or if nothing limits what is.
     [[nodiscard]] std::optional<value> reach() const {
         return model::limited && reach_ ? std::optional(*reach_) : std::nullopt;

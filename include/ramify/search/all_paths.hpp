@@ -36,7 +36,7 @@ public:
         const value_type& operator*() const { return line_; }
         const value_type* operator->() const { return &line_; }
         iterator& operator++() {
-            if (all_->routes_.advance(at_)) all_->graph_->play(all_->routes_.route(at_), line_);
+            if (all_->routes_.advance(at_)) all_->graph().play(all_->routes_.route(at_), line_);
             return *this;
         }
         void operator++(int) { ++*this; }
@@ -54,8 +54,15 @@ public:
 private:
     friend class tie_finder<Context>;
 
+    [[nodiscard]] const survey<Context>& graph() const {
+        const survey<Context>* graph = graph_.lock().get();
+        if (graph == nullptr || graph->abandoned())
+            fail("the search that made these lines has been reset or destroyed");
+        return *graph;
+    }
+
     tied_routes routes_;
-    const survey<Context>* graph_ = nullptr;
+    std::weak_ptr<const survey<Context>> graph_;
     std::shared_ptr<void> owner_;  // empty while a ramify::search owns the graph
 };
 
@@ -89,7 +96,9 @@ public:
 
     void start(Context& search, no_settings /*unused*/) {
         search_ = &search;
+        lent_.reset();
         graph_.start(search);
+        lent_.reset(&graph_, [](const survey<Context>* /*not owned*/) {});
     }
 
     bool advance() {
@@ -147,7 +156,7 @@ private:
             return to.via == id ||
                    (all && !order::improves(to.g, checked_sum(graph_.vertices[edge.from].g, edge.worth)));
         });
-        result.lines.graph_ = &graph_;
+        result.lines.graph_ = lent_;
         result.cyclic = routes.cyclic();
         for (auto id = routes.members().rbegin(); *id != sink; ++id) {
             result.states.push_back(model::view(graph_.state_of(*id)));
@@ -156,6 +165,7 @@ private:
 
     Context* search_ = nullptr;
     survey<Context> graph_;
+    std::shared_ptr<const survey<Context>> lent_;  // results watch this, to learn when the graph is no longer theirs
 };
 
 struct all_paths_spec : goal_seeker {
