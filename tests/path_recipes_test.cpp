@@ -198,3 +198,21 @@ TEST_CASE("a path of a million steps") {
     CHECK(all.lines.begin()->path.size() == 1'000'001);
     CHECK(ramify::k_best(corridor, 1).lines.at(0).value == 1'000'000);
 }
+
+// Quadratic work would take many minutes here.
+TEST_CASE("a long corridor that runs both ways, with a free loop in each room") {
+    constexpr int length = 300'000;
+    const auto doors = [](int room, auto& emit) {
+        emit(room, 0);
+        if (room > 0) emit(room - 1, 1);
+        if (room < length) emit(room + 1, 1);
+    };
+    const auto corridor = ramify::problem(0).values<int>().successors(doors).targets({length});
+    const auto all = ramify::all_paths(corridor);
+    CHECK(all.cyclic);
+    CHECK(all.lines.begin()->path.size() == length + 1);
+
+    const auto ranked = ramify::k_best(corridor, 2);
+    CHECK(ranked.status == status::optimal);
+    CHECK(ranked.lines.size() == 1);
+}

@@ -127,18 +127,21 @@ private:
     // Divides what is left of a branch, once its best route is listed.
     void split(node_id id) {
         value so_far{};
+        ++search_;
         for (std::size_t fork = 0; fork < branches_[id].length; ++fork) {
             const auto& next = graph_.edges[edge_of(id, fork)];
+            marks_[next.from].search = search_;  // on the stem
             if (fork >= branches_[id].fork) add_branch({id, fork}, next.from, so_far);
             so_far = checked_sum(so_far, next.worth);
         }
     }
 
+    // An edge back into the stem gives no hope. Counting it would cost a search at every step of a two-way corridor.
     void add_branch(const branch& fresh, node_id from, const value& so_far) {
         typename model::best_value hope;
         for (edge_id id = graph_.vertices[from].first_out; id < graph_.vertices[from].end_out; ++id) {
             const auto& edge = graph_.edges[id];
-            if (!marks_[edge.to].leads_on || taken(fresh, id)) continue;
+            if (!marks_[edge.to].leads_on || marks_[edge.to].search == search_ || taken(fresh, id)) continue;
             hope.add(saturated_sum(saturated_sum(so_far, edge.worth), marks_[edge.to].rest));
         }
         if (!hope) return;

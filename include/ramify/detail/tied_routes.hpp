@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -40,6 +41,7 @@ public:
         for (const arc& each : arcs_) ++first_arc_[each.from + 1];
         for (std::size_t i = 1; i < first_arc_.size(); ++i) first_arc_[i] += first_arc_[i - 1];
         count_routes();
+        if (cyclic_) find_components();
     }
 
     // As the survey numbers them, the source and the sink first.
@@ -57,7 +59,7 @@ public:
             if (next == first_arc_[here + 1]) {
                 if (at.arcs.empty()) return false;
                 next = retreat(at);
-            } else if (const node_id to = arcs_[next].to; !cyclic_ || leads_on(to, at.on_route)) {
+            } else if (const node_id to = arcs_[next].to; !on_cycle(arcs_[next]) || leads_on(to, at.on_route)) {
                 at.on_route[to] = true;
                 at.arcs.push_back(std::exchange(next, first_arc_[to]));
             } else {
@@ -87,17 +89,52 @@ private:
         return last + 1;
     }
 
+    [[nodiscard]] bool on_cycle(const arc& way) const { return cyclic_ && component_[way.from] == component_[way.to]; }
+
     // Whether the sink can be reached round what is `closed`. Without asking, a walk could spend ages in a blind alley.
-    [[nodiscard]] bool leads_on(node_id from, std::vector<bool> closed) const {
+    // Any way out of the component will do, since none leads back to the route.
+    [[nodiscard]] bool leads_on(node_id from, const std::vector<bool>& closed) const {
+        boost::unordered_flat_set<node_id> seen;
         for (std::vector<node_id> stack{from}; !stack.empty();) {
             const node_id here = stack.back();
             stack.pop_back();
-            if (here == sink) return true;
-            if (closed[here]) continue;
-            closed[here] = true;
-            for (std::size_t i = first_arc_[here]; i < first_arc_[here + 1]; ++i) stack.push_back(arcs_[i].to);
+            if (closed[here] || !seen.insert(here).second) continue;
+            for (std::size_t i = first_arc_[here]; i < first_arc_[here + 1]; ++i) {
+                if (!on_cycle(arcs_[i])) return true;
+                stack.push_back(arcs_[i].to);
+            }
         }
         return false;
+    }
+
+    // Tarjan's strongly connected components, without recursion. A member is numbered by its place in `pending`.
+    void find_components() {
+        struct call {
+            node_id member, place;
+            std::size_t next_arc;
+        };
+        std::vector<call> calls;
+        std::vector<node_id> pending;
+        std::vector<node_id> lowest(members_.size(), no_node);
+        const auto enter = [&](node_id member) {
+            lowest[member] = static_cast<node_id>(pending.size());
+            calls.push_back({member, lowest[member], first_arc_[member]});
+            pending.push_back(member);
+        };
+        component_.assign(members_.size(), no_node);
+        for (enter(source); !calls.empty();) {
+            const auto [here, place, next] = calls.back();
+            if (next == first_arc_[here + 1]) {
+                calls.pop_back();
+                if (lowest[here] != place) continue;
+                for (; pending.size() > place; pending.pop_back()) component_[pending.back()] = here;
+            } else if (const node_id to = arcs_[next].to; lowest[to] == no_node) {
+                enter(to);
+            } else {
+                if (component_[to] == no_node) lowest[here] = std::min(lowest[here], lowest[to]);
+                ++calls.back().next_arc;
+            }
+        }
     }
 
     // In topological order, which never gets to the sink if there is a cycle.
@@ -123,6 +160,7 @@ private:
     std::vector<node_id> members_;
     std::vector<arc> arcs_;  // in the order of `from`, and then as they were emitted
     std::vector<std::size_t> first_arc_;
+    std::vector<node_id> component_;  // only if cyclic: members with the same one can reach each other
     std::optional<std::uint64_t> count_ = 0;
     bool cyclic_ = false;
 };
