@@ -56,6 +56,11 @@ Time scaled(const Number& number, int decimals) {
 
 std::size_t count_for(std::size_t places) { return 1 + places * places + 2 * places; }
 
+/// The count has index 0, and the matrix follows.
+bool on_diagonal(std::size_t index, std::size_t places) {
+    return index > 0 && index <= places * places && (index - 1) % (places + 1) == 0;
+}
+
 /// All the numbers, of which there are as many as the first one calls for.
 std::vector<Number> read_numbers(const common::Text& text) {
     std::vector<Number> numbers;
@@ -69,7 +74,9 @@ std::vector<Number> read_numbers(const common::Text& text) {
         if (title) continue;
         for (const std::string_view word : words) {
             if (numbers.empty()) places = line.to_number<std::size_t>(word, "the number of places", 2, max_places);
-            numbers.push_back(read_number(word, line));
+            // The diagonal is never an arc, and files mark that with -1 or with something huge.
+            const bool unused = on_diagonal(numbers.size(), places) && common::to_number<double>(word);
+            numbers.push_back(read_number(unused ? "0" : word, line));
             if (numbers.size() > count_for(places)) line.refuse("too many numbers: " + expected());
         }
     }

@@ -202,6 +202,11 @@ TEST_CASE("a file may be typed in many ways") {
     }
 }
 
+TEST_CASE("neither the diagonal nor the opening of the depot's window matters") {
+    CHECK(solve("3\n-1 1 2.5\n4 1e30 1\n1 0.25 0.1234567890123456\n0 100\n5 20\n0 3\n").at("value") == 6.75);
+    CHECK(solve("3\n0 1 2.5\n4 0 1\n1 0.25 0\n50 100\n5 20\n0 3\n").at("value") == 6.75);
+}
+
 TEST_CASE("bad input is refused with its line") {
     const auto refused = [](const std::string& text, const std::string& cause) {
         support::check_refused(support::run("tsptw", {"-"}, text), cause);
