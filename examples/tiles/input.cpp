@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 
 #include "common/entries.hpp"
 
@@ -20,6 +21,14 @@ bool is_title(std::string_view text) {
     };
     const auto is_number = [](std::string_view word) { return common::to_number<int>(word).has_value(); };
     return std::ranges::any_of(words, is_text) && std::ranges::count_if(words, is_number) < 6;
+}
+
+/// How many entries the first board takes up: 3 or 4 if they are its rows, and otherwise 1.
+std::size_t rows_of_first(std::span<const common::Entry> entries) {
+    const auto width = [](const common::Entry& row) { return common::words(row.line.text, separators).size(); };
+    const std::size_t side = width(entries.front());
+    if ((side != 3 && side != 4) || entries.size() < side) return 1;
+    return std::ranges::all_of(entries.first(side), [&](const auto& row) { return width(row) == side; }) ? side : 1;
 }
 
 }  // namespace
@@ -45,14 +54,18 @@ Tiles parse_tiles(std::string_view text) {
 
 std::vector<Puzzle> read_puzzles(const common::Text& text) {
     std::vector<Puzzle> puzzles;
-    std::size_t titles = 0;
-    for (const common::Entry& entry : common::entries(text, "tiles")) {
+    const std::vector<common::Entry> entries = common::entries(text, "tiles");
+    for (std::size_t next = 0; next < entries.size();) {
+        const common::Entry& entry = entries[next];
         if (puzzles.empty() && is_title(entry.line.text)) {
-            ++titles;
+            ++next;
             continue;
         }
-        const std::string name = titles == 0 ? entry.name : common::to_text(puzzles.size() + 1);
-        puzzles.push_back({name, entry.line.parse(parse_tiles), entry.line});
+        const std::string name = next == puzzles.size() ? entry.name : common::to_text(puzzles.size() + 1);
+        common::Line board = entry.line;
+        const std::size_t end = next + rows_of_first(std::span(entries).subspan(next));
+        while (++next < end) board.text.append(" ").append(entries[next].line.text);
+        puzzles.push_back({name, board.parse(parse_tiles), board});
     }
     if (puzzles.empty()) text.refuse("has no boards in it");
     return puzzles;

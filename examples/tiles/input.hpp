@@ -18,7 +18,7 @@ struct Puzzle {
     common::Line source;
 };
 
-/// One board a line, or a table with a column `tiles`.
+/// Boards, each on one line or with a line for each row, or a table with a column `tiles`.
 std::vector<Puzzle> read_puzzles(const common::Text& text);
 
 }  // namespace tiles

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <iostream>
 #include <map>
 #include <optional>
@@ -27,13 +28,25 @@ struct Request {
     std::string heuristic = "manhattan";
 };
 
+/// One word, with something in it that no board has.
+bool looks_like_file(const std::string& typed) {
+    const auto foreign = [](unsigned char c) { return c == '.' || (std::isalpha(c) != 0 && c != 'x' && c != 'X'); };
+    return typed.find_first_of(" ,\n") == std::string::npos && std::ranges::any_of(typed, foreign);
+}
+
 std::vector<Puzzle> puzzles_of(const Request& request) {
+    // Without quotes, all but the goal's first number are taken for more of the board.
+    if (request.goal && common::to_number<int>(*request.goal)) {
+        throw common::InputError("--goal takes a whole board in quotes, such as --goal \"1 2 3 4 5 6 7 8 0\"");
+    }
     if (request.tiles.has_value() == request.file.has_value()) {
         throw common::InputError("give either a board, such as 1 4 2 3 0 5 6 7 8, or --file FILE");
     }
     if (request.file || *request.tiles == "-")
         return tiles::read_puzzles(common::read_text(request.file.value_or("-")));
     const common::Line typed{"TILES", 0, *request.tiles};
+    if (looks_like_file(typed.text))
+        typed.refuse(common::quote(typed.text) + " is not a board; for a file, use --file");
     return {{"1", typed.parse(tiles::parse_tiles), typed}};
 }
 

@@ -194,6 +194,15 @@ TEST_CASE("a board may be typed in many ways") {
     CHECK(support::run("tiles", {"1 4 2 3 0 5 6 7 8"}).out.starts_with("1: 2 moves, sliding 4 1 (optimal"));
 }
 
+TEST_CASE("a file may have a line for each row of a board") {
+    const auto answers = support::run_json("tiles", {"--file", "-"},
+                                           "1 4 2\n3 _ 5\n6 7 8\n\n1 0 2 3\n4 5 6 7\n8 9 10 11\n12 13 14 15\n");
+    REQUIRE(answers.size() == 2);
+    CHECK(answers[0].at("moves") == json{4, 1});
+    CHECK(answers[1].at("name") == "2");
+    CHECK(answers[1].at("moves") == json{1});
+}
+
 TEST_CASE("bad input is refused") {
     const auto refused = [](const Strings& arguments, const std::string& cause, const std::string& input = "") {
         support::check_refused(support::run("tiles", arguments, input), cause);
@@ -205,5 +214,8 @@ TEST_CASE("bad input is refused") {
     refused({toy, "--goal", "1 2"}, "--goal: a board has");
     refused({"--file", "-"}, ":2: a tile must be", toy + "\n0 1 2 3 4 5 6 7 8.5\n");
     refused({"--file", "-"}, ":1: a tile must be", "O 1 2 3 4 5 6 7 8\n" + toy);
+    refused({"--file", "-"}, ":1: a board has 9 or 16 numbers", "1 4 2\n3 0\n6 7 8\n");
+    refused({toy, "--goal", "0", "1", "2", "3", "4", "5", "6", "7", "8"}, "--goal takes a whole board in quotes");
+    refused({"boards.txt"}, "for a file, use --file");
     refused({}, "give either a board");
 }
