@@ -45,6 +45,10 @@ void Runner::prefer_without(const std::string& pruning) {
 }
 
 ramify::options Runner::options() const {
+    // Not before the first search, since a program may still change the default driver.
+    if (!std::exchange(width_checked_, true) && width_ && !driver().ends_with("beam")) {
+        std::cerr << "--width is ignored: it is for a beam, and the driver is " << driver() << '\n';
+    }
     ramify::options options{.with = with_, .without = without_};
     if (seconds_) options.time_limit = std::chrono::duration<double>(*seconds_);
     if (mebibytes_) options.memory_limit = *mebibytes_ << 20;

@@ -84,6 +84,7 @@ private:
     bool json_ = false;
 
     bool unanswered_ = false;
+    mutable bool width_checked_ = false;
     mutable Inspector inspector_;
 };
 

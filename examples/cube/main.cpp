@@ -4,6 +4,7 @@
 #include <optional>
 #include <ramify/ramify.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/entries.hpp"
@@ -15,6 +16,8 @@
 
 namespace cube {
 namespace {
+
+constexpr const char* three_faces = "Solutions turn only U, F and L: on this cube that is the same as D, B and R.\n";
 
 struct Arguments {
     std::optional<std::string> scramble;
@@ -59,13 +62,16 @@ void print_solution(std::ostream& out, const std::vector<Turn>& turns, Metric me
 int solve(const Arguments& given, auto& solver) {
     const std::vector<Task> tasks = read_tasks(given);
     const Puzzle puzzle{{given.chosen_metric()}};
+    bool explained = false;
     for (const Task& task : tasks) {
         const auto scrambled = problem(task.cube.stickers, puzzle);
         // With nothing to beat, a depth-first search would wander for a million turns before it met the solved cube.
         const bool dives = solver.driver() == ramify::branch_and_bound.name;
         const auto result = solver.solve(dives ? scrambled.cutoff(most_turns_needed + 1) : scrambled);
         solver.report(task.name, result, name, [&](std::ostream& out) {
-            out << (tasks.size() == 1 ? net(task.cube, common::use_colour()) + '\n' : task.name + ": ");
+            if (tasks.size() == 1) out << net(task.cube, common::use_colour()) << '\n';
+            if (!std::exchange(explained, true)) out << three_faces;
+            if (tasks.size() > 1) out << task.name << ": ";
             print_solution(out, result.moves, given.chosen_metric());
         });
     }

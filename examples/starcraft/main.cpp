@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <optional>
 #include <ostream>
 #include <ramify/ramify.hpp>
 #include <string>
@@ -74,10 +75,12 @@ int main(int argc, char** argv) {
     common::Program program("starcraft", "Finds the quickest build order for a toy StarCraft.");
     std::string model = "exact";
     Settings settings;
+    std::optional<int> zerglings;
     bool no_upgrades = false;
     program.choice("--model", model, {"exact", "spend-all"}, "With spend-all, minerals drop to 0 after each order");
     program.number("--units", settings.units, starting_drones, max_units, "Drones and zerglings to end with");
-    program.number("--zerglings", settings.zerglings, 0, max_units, "The fewest zerglings among them");
+    program.number("--zerglings", zerglings, 0, max_units,
+                   "The fewest zerglings among them (default: " + std::to_string(settings.zerglings) + ")");
     program.number("--income", settings.income, 1, max_income, "Minerals that a drone gathers in a second");
     program.number("--wave-period", settings.wave_period, 1, max_wave_period, "Seconds between waves");
     program.flag("--no-upgrades", no_upgrades, "The goal does not need the two upgrades");
@@ -85,8 +88,10 @@ int main(int argc, char** argv) {
 
     return program.run(argc, argv, [&] {
         settings.upgrades = !no_upgrades;
+        settings.zerglings = zerglings.value_or(settings.zerglings);
         if (settings.zerglings > settings.units) {
-            throw common::InputError("--zerglings " + std::to_string(settings.zerglings) + " is more than --units " +
+            throw common::InputError("--zerglings " + std::to_string(settings.zerglings) +
+                                     (zerglings ? "" : " (the default)") + " is more than --units " +
                                      std::to_string(settings.units) + ", and zerglings count as units");
         }
         if (model == "exact") {

@@ -91,6 +91,7 @@ TEST_CASE("people get the net and the moves, without colour codes in a pipe") {
     const std::string out = support::run("cube", {"solve", "F U"}).out;
     CHECK(out.starts_with(cube::net(cube::read_scramble("F U"), false)));
     CHECK(out.find("solved in 2 quarter turns: U' F' (optimal; ") != std::string::npos);
+    CHECK(out.find("Solutions turn only U, F and L") != std::string::npos);
     CHECK(out.find('\033') == std::string::npos);
     CHECK(support::run("cube", {"census"}).out.find("total  3,674,160 (complete; ") != std::string::npos);
 }
@@ -121,6 +122,13 @@ TEST_CASE("the shared flags are checked") {
         for (const auto& value : values)
             support::check_refused(support::run("cube", {"solve", "R", flag, value}), value);
     }
+}
+
+TEST_CASE("a width without a beam is pointed out, once") {
+    const auto ignored = support::run("cube", {"solve", "--file", "-", "--width", "50"}, "R\nU\n");
+    CHECK(ignored.status == 0);
+    CHECK(ignored.err == "--width is ignored: it is for a beam, and the driver is bidirectional\n");
+    CHECK(support::run("cube", {"solve", "R", "--width", "50", "--driver", "beam"}).err.empty());
 }
 
 TEST_CASE("a search stopped with no answer exits with status 3") {

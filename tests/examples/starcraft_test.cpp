@@ -252,7 +252,8 @@ TEST_CASE("odd settings are answered or refused") {
         // Every drone has to be used up. The plain search gives these times too, but takes long over it.
         check_program({6, 6, false, 20, max_wave_period, spend_all}, spend_all ? 38 : 24);
     }
-    support::check_refused(support::run("starcraft", {"--units", "40"}), "--zerglings 150 is more than --units 40");
+    support::check_refused(support::run("starcraft", {"--units", "40"}), "150 (the default) is more than --units 40");
+    support::check_refused(support::run("starcraft", {"--units", "40", "--zerglings", "41"}), "--zerglings 41 is more");
     support::check_refused(support::run("starcraft", {"--income", "0"}), "--income");
     support::check_refused(support::run("starcraft", {"--wave-period", "0"}), "--wave-period");
     support::check_refused(support::run("starcraft", {"--units", "1000000"}), "--units");
