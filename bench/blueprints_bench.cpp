@@ -15,7 +15,7 @@ namespace blueprints {
 
 // Jump, with its default rules written into successors. It has the same linkage, which matters to inlining.
 struct BuiltIn : Plan {
-    void successors(const Blueprint& b, auto&& emit) const {
+    [[gnu::always_inline]] void successors(const Blueprint& b, auto&& emit) const {
 #pragma GCC unroll 4
         for (const Robot robot : {geode, obsidian, clay, ore}) {
             const Build move = soonest(b, robot);

@@ -91,7 +91,7 @@ struct Minute : Plan {
 
 // A move is "wait until this robot can be paid for, and build it". Far fewer states.
 struct Jump : Plan {
-    void successors(const Blueprint& b, auto&& emit) const {
+    [[gnu::always_inline]] void successors(const Blueprint& b, auto&& emit) const {
 #pragma GCC unroll 4
         for (const Robot robot : {geode, obsidian, clay, ore}) {
             const Build move = soonest(b, robot);

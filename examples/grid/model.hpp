@@ -29,7 +29,7 @@ struct Walker {
 
     Cell cell;
 
-    void successors(const Trip& trip, auto&& emit) const {
+    [[gnu::always_inline]] void successors(const Trip& trip, auto&& emit) const {
         const unsigned exits = trip.map->exits(cell);
 #pragma GCC unroll 8
         for (unsigned i = 0; i < steps.size(); ++i) {

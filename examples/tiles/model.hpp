@@ -43,7 +43,7 @@ struct Board {
     std::uint8_t blank;
     typename G::Estimate to_go;
 
-    void successors(const G& guide, auto&& emit) const {
+    [[gnu::always_inline]] void successors(const G& guide, auto&& emit) const {
         const unsigned open = exits[guide.side()][blank];
 #pragma GCC unroll 4
         for (std::uint8_t i = 0; i < 4; ++i) {
@@ -68,7 +68,7 @@ struct Board {
                               [](Direction last, const Board&, Direction next) { return next == opposite(last); })};
     }
 
-    Board slid(const G& guide, Direction direction) const {
+    [[gnu::always_inline]] Board slid(const G& guide, Direction direction) const {
         const unsigned from = neighbour(blank, direction);
         const unsigned tile = nibble(tiles, from);
         return {tiles ^ nibble_at(from, tile) ^ nibble_at(blank, tile), static_cast<std::uint8_t>(from),

@@ -86,8 +86,6 @@ public:
 private:
     static constexpr std::uint32_t recursion_limit = std::clamp<std::uint32_t>(16384 / sizeof(state), 2, 64);
 
-    static constexpr switching other_switches = model::rule_facts::count > 0 ? switching::read : switching::defaults;
-
     enum class outcome { done, refused, unwinding };
 
     struct postponed {
@@ -128,7 +126,7 @@ private:
         if (!search_->visit(s, next.g, next.ahead, [&](auto mark) { descent_.mark(mark, next.depth); })) return;
         if (settled()) return;
         const outcome how = defaults_ ? visit<switching::defaults>(s, next.g, next.depth)
-                                      : visit<other_switches>(s, next.g, next.depth);
+                                      : visit<other_switches<model>>(s, next.g, next.depth);
         if (how == outcome::refused) postpone(s, next.g, next.depth, next.taken);
         put_in_order(waiting);
     }

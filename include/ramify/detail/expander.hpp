@@ -19,6 +19,10 @@ namespace ramify::detail {
 // Whether the switches are read, or known to stand as they do by default.
 enum class switching { read, defaults };
 
+// For when they do not stand so. Without rules that cannot happen, and nothing needs compiling twice.
+template <class Model>
+inline constexpr switching other_switches = Model::rule_facts::count > 0 ? switching::read : switching::defaults;
+
 template <class Model>
 class expander {
     using state = typename Model::state;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
+#include <ramify/detail/expander.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/replay.hpp>
@@ -33,6 +34,7 @@ public:
 
     void start(Context& search) {
         search_ = &search;
+        defaults_ = search.rules.at_defaults();
         // The last search is a fair guess at this one, as long as a wrong guess costs little.
         nodes.start(search.model, search.rules.duplicates(), search.rules.dominance(),
                     std::min<std::size_t>(nodes.size(), 1500));
@@ -80,20 +82,26 @@ public:
 
     template <bool AllowNegative = true>
     void offer_children(node_id id) {
+        defaults_ ? offer_children<switching::defaults, AllowNegative>(id)
+                  : offer_children<other_switches<model>, AllowNegative>(id);
+    }
+
+    template <switching Switching, bool AllowNegative>
+    void offer_children(node_id id) {
         ++search_->budget.expanded;
         const node& parent = nodes[id];
         const auto needless = nodes.quick_test();
         std::uint64_t duplicates = 0;
-        search_->rules.children(parent.state, parent.g,
-                                [&](state&& child, const value& g, const auto&, auto ordinal) RAMIFY_INLINE {
-                                    if (!AllowNegative && g < parent.g)
-                                        fail("an edge is negative, which dijkstra cannot allow for: use astar");
-                                    if (needless(child, g)) {
-                                        ++duplicates;
-                                    } else {
-                                        offer(std::move(child), g, {id, ordinal});
-                                    }
-                                });
+        search_->rules.template children<Switching>(
+            parent.state, parent.g, [&](state&& child, const value& g, const auto&, auto ordinal) RAMIFY_INLINE {
+                if (!AllowNegative && g < parent.g)
+                    fail("an edge is negative, which dijkstra cannot allow for: use astar");
+                if (needless(child, g)) {
+                    ++duplicates;
+                } else {
+                    offer(std::move(child), g, {id, ordinal});
+                }
+            });
         search_->rules.duplicates().hits += duplicates;
     }
 
@@ -133,6 +141,7 @@ private:
 
     Context* search_ = nullptr;
     buffer<waiting> batch_;
+    bool defaults_ = true;
     bool unchecked_ = false;
     value soon_{};
     std::array<link, 2> marks_;
