@@ -176,8 +176,7 @@ private:
     static constexpr rule_set rules_of([[maybe_unused]] rule_kind kind) {
         return [&]<std::size_t... I>(std::index_sequence<I...>) {
             return ((rule_set{std::tuple_element_t<I, typename base_model::rule_list>::kind == kind} << I) | ... | 0U);
-        }
-        (std::make_index_sequence<rule_count>{});
+        }(std::make_index_sequence<rule_count>{});
     }
 
     [[nodiscard]] const state& at(state_id s) const { return s < first_child ? kept_[s] : made_[s - first_child]; }
