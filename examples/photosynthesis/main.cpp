@@ -143,6 +143,8 @@ int main(int argc, char** argv) {
     return program.run(argc, argv, [&] {
         if (replay_command.chosen()) return run_replay(trace, json);
         if (arena.chosen()) {
+            if (schedule.games % 2 != 0)
+                throw common::InputError("--games must be even: each map is played from both seats");
             const std::array names{play.name(), against.value_or("recipe")};
             const Budget limit = play.budget({.nodes = 2000});
             const Match match = play_match({parse_settings(names[0]), parse_settings(names[1])}, limit, schedule);

@@ -313,6 +313,7 @@ TEST_CASE("the arena repeats on any number of threads, and the tuned bot beats t
     CHECK(one["first"]["scored"] == two["first"]["scored"]);
     CHECK(one["second"]["points"] == two["second"]["points"]);
     CHECK(one["win_rate"].get<double>() > 0.8);
+    support::check_refused(support::run("photosynthesis", {"arena", "--games", "3"}), "must be even");
 }
 
 TEST_CASE("seats are swapped, so a setting ties with itself") {

@@ -7,6 +7,7 @@
 
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/cursor.hpp>
+#include <ramify/detail/maybe.hpp>
 #include <ramify/detail/replay.hpp>
 
 #include <algorithm>
