@@ -96,7 +96,8 @@ bool add_all() {
     add("blueprints_jump", ramify::astar, blueprints_at_24<blueprints::Jump>());
     add("blueprints_minute", ramify::astar, blueprints_at_24<blueprints::Minute>());
 
-    static const cube::Puzzle puzzle{{cube::Metric::quarter_turn}};
+    static const cube::Tables turns{cube::Metric::quarter_turn};
+    static const cube::Puzzle puzzle{turns};
     add("cube", ramify::astar, cube::problem(cube::read_scramble("R U2 F' R2 U' F R' U F2").stickers, puzzle));
 
     static const starcraft::Rules rules({.units = 24, .zerglings = 16, .deadline = 60});

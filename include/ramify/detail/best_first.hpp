@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ramify/detail/graph.hpp>
+#include <ramify/detail/inline.hpp>
 #include <ramify/detail/objective.hpp>
 #include <ramify/detail/open_list.hpp>
 
@@ -104,7 +105,7 @@ private:
             open_.make_room();
             if (!priority_is_bound_) by_bound_.make_room();
         };
-        return graph_.store_batch(prepare, [&](node_id id, const prospect& ahead) {
+        return graph_.store_batch(prepare, [&](node_id id, const prospect& ahead) RAMIFY_INLINE {
             const auto& node = graph_.nodes[id];
             if (priority_is_bound_) return open_.push({node.g, ahead.f, id});
             open_.push({node.g, priority_of(node, ahead), id});

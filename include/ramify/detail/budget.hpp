@@ -69,7 +69,7 @@ public:
     [[nodiscard]] double seconds() const { return std::chrono::duration<double>(clock::now() - began_).count(); }
     [[nodiscard]] double deadline() const {
         const double limit = limits_->time_limit.count();
-        return limit - std::min(aside_, limit * 0.75);  // some is left, or a resumed search would stand still
+        return limit - (first_node_ == 0 ? aside_ : std::min(aside_, limit * 0.75));  // a resumed search must get on
     }
 
     bool report_due() {
@@ -122,7 +122,7 @@ private:
     void check_time(double now, bool worked) {
         if (limits_->stop.stop_requested()) {
             stop(stopped::cancelled);
-        } else if (now >= deadline() && (worked || deadline() <= 0)) {  // any time at all buys a step
+        } else if (now >= deadline() && (worked || limits_->time_limit.count() <= 0)) {  // any time at all buys a step
             stop(stopped::time_limit);
         }
     }

@@ -58,8 +58,10 @@ public:
     [[nodiscard]] bool could_win(const value& f) const { return !model_type::limited || beats(f); }
 
     // The `bound` pruning.
-    bool cuts(const prospect& ahead) { return ahead.dead ? cut() : cuts(ahead.f); }
-    bool cuts(const value& f) { return !could_win(f) && (!keep_ties || order::improves(*to_beat_, f)) && cut(); }
+    RAMIFY_INLINE bool cuts(const prospect& ahead) { return ahead.dead ? cut() : cuts(ahead.f); }
+    RAMIFY_INLINE bool cuts(const value& f) {
+        return !could_win(f) && (!keep_ties || order::improves(*to_beat_, f)) && cut();
+    }
 
     // The driver has marked a better solution.
     void record(const value& g) {

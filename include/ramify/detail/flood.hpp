@@ -149,7 +149,8 @@ private:
         return expand_batch(end);
     }
 
-    bool expand_batch(std::size_t end) {
+    // No bound is called here, so flattening costs little.
+    [[gnu::flatten]] bool expand_batch(std::size_t end) {
         auto id = static_cast<node_id>(next_);
         batch_.clear();
         for (; id < end && batch_.size() < 2 * batch_size; ++id) {
@@ -163,7 +164,7 @@ private:
     }
 
     // Children only leave a bit behind. They are made again from their ranks, by collect().
-    void expand_to_bits(std::size_t end) {
+    [[gnu::flatten]] void expand_to_bits(std::size_t end) {
         const model& hooks = search_->model;
         const rank_table::bits reached = ranks_.reached();
         const std::uint64_t generated = search_->rules.counts.generated;
