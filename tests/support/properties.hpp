@@ -55,6 +55,6 @@ struct Subject {
 void check_properties(const Subject& subject);
 
 // Checks that a line begins at a start and follows edges, and that it may cost this much.
-void check_line(const Graph& graph, const Line& line, std::optional<Cost> cost);
+void check_line(const Graph& graph, const Line& given, std::optional<Cost> cost);
 
 }  // namespace graphs
