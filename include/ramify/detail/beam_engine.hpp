@@ -175,7 +175,7 @@ private:
         const std::size_t candidates = std::min(2 * layers_.size.most(), 16 * kept);
         const double branching =
             static_cast<double>(search_->rules.counts.generated) / static_cast<double>(limits.expanded + 1);
-        limits.set_aside(pace_.margin(candidates, layers_.trail.size(), depth, branching));
+        limits.set_aside(pace_.replay(depth), pace_.longest_step(candidates, layers_.trail.size(), branching));
     }
 
     bool expand_batch() {

@@ -26,14 +26,15 @@ public:
         last_count_ = limits.expanded;
     }
 
-    // Roughly the longest stretch without a look at the clock, and the clean-up: cutting a pool, collecting the
-    // trail, playing the best line again, and destroying states, which is taken to cost as much as making them.
-    [[nodiscard]] double margin(std::size_t candidates, std::size_t trail, std::size_t depth, double branching) const {
+    // Roughly the longest stretch without a look at the clock: cutting a pool, collecting the trail, and destroying
+    // states, which is taken to cost as much as making them.
+    [[nodiscard]] double longest_step(std::size_t candidates, std::size_t trail, double branching) const {
         const double to_destroy = std::is_trivially_destructible_v<Node> ? 0 : 2 * fastest_ / std::max(branching, 1.0);
         const double per_candidate = (40 + sizeof(Node) / 2.0) * 1e-9 + to_destroy;
-        return static_cast<double>(candidates) * per_candidate + static_cast<double>(trail) * 10e-9 +
-               static_cast<double>(depth) * per_step();
+        return static_cast<double>(candidates) * per_candidate + static_cast<double>(trail) * 10e-9;
     }
+
+    [[nodiscard]] double replay(std::size_t depth) const { return static_cast<double>(depth) * per_step(); }
 
     // The width at which the remaining layers fill the remaining time. Timings of a much smaller layer say little,
     // so it leaps to only a third of that.

@@ -61,15 +61,19 @@ public:
         next_look_ = 0;
     }
 
-    // Stops this long before the deadline, to leave time for work that cannot be interrupted.
-    void set_aside(double seconds) { aside_ = seconds; }
+    // Stops early enough for the seconds that writing the result takes, and for a step that cannot be interrupted.
+    void set_aside(double for_result, double for_step) {
+        for_result_ = for_result;
+        for_step_ = for_step;
+    }
 
     [[nodiscard]] std::optional<stopped> reason() const { return reason_; }
     [[nodiscard]] bool timed() const { return timed_; }
     [[nodiscard]] double seconds() const { return std::chrono::duration<double>(clock::now() - began_).count(); }
     [[nodiscard]] double deadline() const {
         const double limit = limits_->time_limit.count();
-        return limit - (first_node_ == 0 ? aside_ : std::min(aside_, limit * 0.75));  // a resumed search must get on
+        const double aside = for_result_ + std::min(for_step_, limit / 2);  // a guess at the worst, seldom needed
+        return limit - (first_node_ == 0 ? aside : std::min(aside, limit * 0.75));  // a resumed search must get on
     }
 
     bool report_due() {
@@ -136,7 +140,8 @@ private:
     clock::time_point began_;
     double last_look_ = 0;
     double next_report_ = never;
-    double aside_ = 0;
+    double for_result_ = 0;
+    double for_step_ = 0;
     std::optional<stopped> reason_;
     bool paused_ = false;
     bool timed_ = false;
