@@ -67,13 +67,6 @@ public:
     }
     T& push(const T& element) { return push(T(element)); }
 
-    // Counts in what was written past the end, into room made before.
-    void extend_to(T* end)
-        requires std::is_trivially_destructible_v<T>
-    {
-        end_ = end;
-    }
-
     void pop() { std::destroy_at(--end_); }
     void clear() { truncate(0); }
     void truncate(std::size_t count) {

@@ -186,16 +186,4 @@ struct owned<std::tuple<Parts...>> : std::type_identity<std::tuple<std::remove_c
 template <class T>
 using owned_t = typename owned<std::remove_cvref_t<T>>::type;
 
-// For Boost's tables.
-struct key_hash {
-    using is_avalanching = void;
-    std::size_t operator()(const Hashable auto& key) const { return static_cast<std::size_t>(hash_of(key)); }
-};
-struct key_equal {
-    template <Hashable T>
-    bool operator()(const T& a, const T& b) const {
-        return same_key(a, b);
-    }
-};
-
 }  // namespace ramify::detail
