@@ -41,6 +41,26 @@ struct Spot {
     [[nodiscard]] bool goal() const { return at == 2500; }
 };
 
+struct Dial {
+    using move_type = int;
+    int at = 0;
+
+    void moves(auto&& emit) const { emit(1); }
+    void apply(int step) { at += step; }
+    void undo(int step) { at -= step; }
+    void predecessors(auto&& emit) const { emit(Dial{at - 1}, 1); }
+    [[nodiscard]] int bound(const int& target) const { return target - at; }
+    [[nodiscard]] int rank() const { return at; }
+    static int ranks() { return 10; }
+};
+
+static_assert(ramify::State<Spot> && ramify::State<Dial> && !ramify::State<int>);
+static_assert(ramify::GoalState<Spot> && !ramify::GoalState<Dial>);
+static_assert(ramify::BoundedState<Dial, int> && !ramify::BoundedState<Dial> && !ramify::BoundedState<Spot>);
+static_assert(ramify::RankedState<Dial> && !ramify::RankedState<Spot>);
+static_assert(ramify::ReversibleState<Dial> && !ramify::ReversibleState<Spot>);
+static_assert(ramify::InPlaceState<Dial> && !ramify::InPlaceState<Spot>);
+
 }  // namespace
 
 TEST_CASE("a heuristic rule that vetoes the move that an exact rule would force proves nothing") {
