@@ -28,6 +28,7 @@ struct options {
     std::size_t memory_limit = std::numeric_limits<std::size_t>::max();    // bytes
     std::uint64_t node_limit = std::numeric_limits<std::uint64_t>::max();  // expansions
     double gap = 0;                                                        // stop at |value - bound| <= gap * |value|
+    unsigned threads = 1;                                                  // 0 for one on each core
     std::vector<std::string> with{};                                       // prunings to switch on
     std::vector<std::string> without{};                                    // prunings to switch off
     std::stop_token stop{};

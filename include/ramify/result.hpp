@@ -50,6 +50,7 @@ struct stats {
     std::vector<pruning> prunings{};  // the model's own, then the built-in ones
     std::size_t peak_bytes = 0;       // the library's storage, without what states own on the heap
     double seconds = 0;
+    unsigned threads = 1;                       // how many the driver could use: 1 if it has no parallel form
     std::span<const std::string_view> hooks{};  // the names of the hooks that were found
 
     [[nodiscard]] std::uint64_t hits(std::string_view name) const {
