@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "page.hpp"
 #include "support/process.hpp"
 
 namespace bench {
