@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -8,6 +9,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace ramify {
@@ -22,6 +24,20 @@ struct progress {
     std::optional<double> bound{};
 };
 
+// The file in which a search keeps its work, and from which it goes on if the file is there already. Write it as
+// "run.ckpt", or as {"run.ckpt", 10min, text}.
+struct checkpoint {
+    std::string file;                      // none if empty
+    std::chrono::duration<double> period;  // between saves
+    std::string identity;                  // any text that tells this problem from others, such as its input
+
+    template <class Path = std::string>
+        requires std::constructible_from<std::string, const Path&>
+    checkpoint(const Path& path = {},  // NOLINT(google-explicit-constructor)
+               std::chrono::duration<double> every = std::chrono::minutes(5), std::string text = {})
+        : file(path), period(every), identity(std::move(text)) {}
+};
+
 // What every driver takes. The time and node limits count from the start of each call.
 struct options {
     std::chrono::duration<double> time_limit = std::chrono::duration<double>::max();
@@ -33,6 +49,7 @@ struct options {
     std::vector<std::string> without{};                                    // prunings to switch off
     std::stop_token stop{};
     std::function<void(const ramify::progress&)> progress{};  // called about ten times a second
+    ramify::checkpoint checkpoint{};
 };
 
 }  // namespace ramify
