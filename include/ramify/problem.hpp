@@ -98,6 +98,7 @@ public:
     auto estimate(auto f) const { return with<estimate_hook>(std::move(f)); }
     auto score(auto f) const { return with<score_hook>(std::move(f)); }
     auto dominates(auto f) const { return with<dominates_hook>(std::move(f)); }
+    auto resource(auto f) const { return with<resource_hook>(std::move(f)); }
     auto stage(auto f) const { return with<stage_hook>(std::move(f)); }
     auto niche(auto f) const { return with<niche_hook>(std::move(f)); }
     auto rank(auto f) const { return with<rank_hook>(std::move(f)); }
@@ -106,6 +107,8 @@ public:
     auto undo(auto f) const { return with<undo_hook>(std::move(f)); }
     auto score_after(auto f) const { return with<score_after_hook>(std::move(f)); }
     auto key_after(auto f) const { return with<key_after_hook>(std::move(f)); }
+    auto save(auto f) const { return with<save_hook>(std::move(f)); }
+    auto load(auto f) const { return with<load_hook>(std::move(f)); }
 
     auto ranks(std::integral auto count) const {
         return with<ranks_hook>([count](const S& /*unused*/) { return count; });

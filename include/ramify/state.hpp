@@ -57,6 +57,7 @@ RAMIFY_HOOK(bound);
 RAMIFY_HOOK(estimate);
 RAMIFY_HOOK(score);
 RAMIFY_HOOK(dominates);
+RAMIFY_HOOK(resource);
 RAMIFY_HOOK(stage);
 RAMIFY_HOOK(niche);
 RAMIFY_HOOK(rank);
@@ -68,6 +69,8 @@ RAMIFY_HOOK(undo);
 RAMIFY_HOOK(score_after);
 RAMIFY_HOOK(key_after);
 RAMIFY_HOOK(prunings);
+RAMIFY_HOOK(save);
+RAMIFY_HOOK(load);
 #undef RAMIFY_HOOK
 
 // Whether T's hook can be called like this, with or without the instance in front.
@@ -101,6 +104,12 @@ struct any_emit {
     void operator()(auto&&... /*unused*/) const {}
     [[nodiscard]] bool wants(const auto& /*unused*/) const { return true; }
     [[nodiscard]] V so_far() const { return {}; }
+};
+
+// The same for `out` and `in`.
+struct any_archive {
+    any_archive(const any_archive&) = delete;
+    void operator()(auto&&... /*unused*/) {}
 };
 
 template <class Hook, class T, class Instance>

@@ -133,12 +133,27 @@ struct checks : traits<Problem> {
                        "the key cannot be hashed: give the state a key() that returns a tuple of its parts");
         RAMIFY_REQUIRE((lacks<dominates_hook> || std::constructible_from<bool, gives<dominates_hook, const state&>>),
                        "dominates(other) must be public, const and return bool");
+        RAMIFY_REQUIRE(lacks<resource_hook> || Ordered<gives<resource_hook>>,
+                       "resource() must be public, const and return something with <");
+        RAMIFY_REQUIRE(lacks<resource_hook> || lacks<dominates_hook>,
+                       "resource() says which state dominates, so leave out either it or dominates(other)");
         RAMIFY_REQUIRE(lacks<rank_hook> == lacks<ranks_hook>, "rank() and ranks() come together");
         RAMIFY_REQUIRE(lacks<rank_hook> || (std::integral<gives<rank_hook>> && std::integral<gives<ranks_hook>>),
                        "rank() and ranks() must be public, const and return integers");
         RAMIFY_REQUIRE(
             (lacks<unrank_hook> || (facts::has_rank && std::convertible_to<gives<unrank_hook, std::size_t>, state>)),
             "unrank(rank) needs rank(), and must be public, const or static, and return the state");
+        return {};
+    }
+
+    // By itself, a load() that takes no `in` is not a hook: it may well be a lorry's.
+    template <bool Assert>
+    static constexpr std::string_view saving() {
+        constexpr bool loads = !lacks<load_hook> && fits<load_hook, state, any_archive&>();
+        RAMIFY_REQUIRE((fits<save_hook, const state, any_archive&>()),
+                       "save must be public, const and take (auto& out)");
+        RAMIFY_REQUIRE(lacks<save_hook> || loads, "save(out) needs a public load(auto& in)");
+        RAMIFY_REQUIRE(!lacks<save_hook> || !loads, "load(in) needs save(auto& out)");
         return {};
     }
 
@@ -167,6 +182,8 @@ constexpr std::string_view mistake_in() {
         return check::template merging<Assert>();
     } else if constexpr (!check::template guidance<false>().empty()) {
         return check::template guidance<Assert>();
+    } else if constexpr (!check::template saving<false>().empty()) {
+        return check::template saving<Assert>();
     } else {
         return check::template rules<Assert>();
     }

@@ -1,4 +1,4 @@
-// The fields of a plain struct, so that it can be a key without a hash or an ==.
+// The fields of a plain struct, so that it can be a key without a hash or an ==, and be saved without hooks.
 #pragma once
 
 #include <concepts>
@@ -14,27 +14,36 @@ struct any_base_of {
     operator Base() const;  // NOLINT(google-explicit-constructor)
 };
 
+template <std::size_t = 0>
+struct any_field {
+    template <class T>
+    operator T() const;  // NOLINT(google-explicit-constructor)
+};
+
 // 0 if T cannot be taken apart. Each {} starts exactly one field, even an array, so the longest list that compiles
-// counts them.
+// counts them, unless it ended at a field that {} cannot start.
 // clang-format off
+#define RAMIFY_FIELDS(COUNT, ...) \
+    else if constexpr (requires { T{__VA_ARGS__}; }) return requires { T{__VA_ARGS__, any_field<>{}}; } ? 0 : COUNT;
 template <class T>
 consteval std::size_t field_count() {
     if constexpr (!std::is_aggregate_v<T> || !std::is_class_v<T> || requires { T{any_base_of<T>{}}; }) return 0;
     else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 0;
-    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 12;
-    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 11;
-    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 10;
-    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 9;
-    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}}; }) return 8;
-    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}}; }) return 7;
-    else if constexpr (requires { T{{}, {}, {}, {}, {}, {}}; }) return 6;
-    else if constexpr (requires { T{{}, {}, {}, {}, {}}; }) return 5;
-    else if constexpr (requires { T{{}, {}, {}, {}}; }) return 4;
-    else if constexpr (requires { T{{}, {}, {}}; }) return 3;
-    else if constexpr (requires { T{{}, {}}; }) return 2;
-    else if constexpr (requires { T{{}}; }) return 1;
+    RAMIFY_FIELDS(12, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {})
+    RAMIFY_FIELDS(11, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {})
+    RAMIFY_FIELDS(10, {}, {}, {}, {}, {}, {}, {}, {}, {}, {})
+    RAMIFY_FIELDS(9, {}, {}, {}, {}, {}, {}, {}, {}, {})
+    RAMIFY_FIELDS(8, {}, {}, {}, {}, {}, {}, {}, {})
+    RAMIFY_FIELDS(7, {}, {}, {}, {}, {}, {}, {})
+    RAMIFY_FIELDS(6, {}, {}, {}, {}, {}, {})
+    RAMIFY_FIELDS(5, {}, {}, {}, {}, {})
+    RAMIFY_FIELDS(4, {}, {}, {}, {})
+    RAMIFY_FIELDS(3, {}, {}, {})
+    RAMIFY_FIELDS(2, {}, {})
+    RAMIFY_FIELDS(1, {})
     else return 0;
 }
+#undef RAMIFY_FIELDS
 
 // Returns visit(fields...).
 template <class T, class Visit>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ramify/detail/checks.hpp>
+#include <ramify/detail/containers.hpp>
 #include <ramify/detail/emitter.hpp>
 #include <ramify/detail/hooks.hpp>
 #include <ramify/detail/inline.hpp>
@@ -10,13 +11,12 @@
 #include <ramify/detail/objective.hpp>
 #include <ramify/detail/traits.hpp>
 
-#include <boost/container/small_vector.hpp>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace ramify::detail {
 
@@ -40,6 +40,7 @@ public:
     using state = std::conditional_t<memory == history::none, user_state, with_history<user_state, move, memory>>;
     using stored_key = owned_t<typename facts::key_type>;
     using score_type = returned_t<Problem, score_hook, value>;
+    using resource_type = returned_t<Problem, resource_hook, nothing<>>;
     using order = objective<value, facts::sense>;
     using best_value = best_of<value, facts::sense>;
 
@@ -71,6 +72,7 @@ public:
     [[nodiscard]] std::uint32_t start_count() const {
         return static_cast<std::uint32_t>(problem().all_starts().size());
     }
+    [[nodiscard]] const user_state& start_state() const { return problem().start_; }
     [[nodiscard]] state start(std::uint32_t index) const { return begin_at(problem().all_starts()[index]); }
 
     [[nodiscard]] typename facts::rule_list rules() const {
@@ -179,9 +181,13 @@ public:
     [[nodiscard]] std::uint64_t hash(const state& s) const { return hash_of(key(s)); }
     [[nodiscard]] bool alike(const state& a, const state& b) const { return same_key(key(a), key(b)); }
 
+    [[nodiscard]] resource_type resource(const state& s) const { return ask<resource_hook>(s); }
+
     // For states with equal keys.
     [[nodiscard]] bool dominates([[maybe_unused]] const state& a, [[maybe_unused]] const state& b) const {
-        if constexpr (facts::has_dominance) {
+        if constexpr (facts::has_resource) {
+            return !(resource(a) < resource(b));
+        } else if constexpr (facts::has_dominance) {
             return static_cast<bool>(ask<dominates_hook>(a, view(b)));
         } else {
             return true;
@@ -282,7 +288,7 @@ private:
         return {h, saturated_sum(g, h)};
     }
 
-    using target_table = boost::unordered_flat_map<std::uint64_t, boost::container::small_vector<state, 1>>;
+    using target_table = hash_map<std::uint64_t, std::vector<state>>;
 
     hooks<Problem> hooks_;
     [[no_unique_address]] only_if<facts::has_targets, target_table> targets_;  // by hash

@@ -86,13 +86,15 @@ struct traits {
     static constexpr bool has_bound = has<bound_hook>;
     static constexpr bool has_estimate = has<estimate_hook>;
     static constexpr bool has_score = has<score_hook>;
-    static constexpr bool has_dominance = has<dominates_hook>;
+    static constexpr bool has_resource = has<resource_hook>;
+    static constexpr bool has_dominance = has<dominates_hook> || has_resource;
     static constexpr bool has_stage = has<stage_hook>;
     static constexpr bool has_niche = has<niche_hook>;
     static constexpr bool has_rank = has<rank_hook>;
     static constexpr bool has_unrank = has<unrank_hook>;
     static constexpr bool has_predecessors = has<predecessors_hook>;
     static constexpr bool has_preview = has<score_after_hook>;
+    static constexpr bool has_save = has<save_hook>;
 
     // Whether value so far plus the bound limits what a state can lead to.
     static constexpr bool limited = has_bound || !maximising;
@@ -113,8 +115,8 @@ private:
 public:
     static constexpr auto hook_names =
         names_of<successors_hook, predecessors_hook, moves_hook, apply_hook, undo_hook, key_hook, goal_hook, bound_hook,
-                 estimate_hook, score_hook, dominates_hook, stage_hook, niche_hook, rank_hook, ranks_hook, unrank_hook,
-                 score_after_hook, key_after_hook, prunings_hook>();
+                 estimate_hook, score_hook, dominates_hook, resource_hook, stage_hook, niche_hook, rank_hook,
+                 ranks_hook, unrank_hook, score_after_hook, key_after_hook, prunings_hook, save_hook>();
 };
 
 }  // namespace ramify::detail

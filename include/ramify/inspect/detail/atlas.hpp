@@ -3,10 +3,10 @@
 // A finding always sets a finish that was found against a limit, so cutting a piece off cannot cause one.
 #pragma once
 
+#include <ramify/detail/containers.hpp>
 #include <ramify/inspect/detail/lab.hpp>
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -15,7 +15,7 @@
 
 namespace ramify::detail {
 
-using first_by_hash = boost::unordered_flat_map<std::uint64_t, std::uint32_t>;
+using first_by_hash = hash_map<std::uint64_t, std::uint32_t>;
 
 // An edge out of a node.
 struct way_out {
