@@ -40,8 +40,9 @@ inline Run baseline(const std::string& name, const std::vector<std::string>& arg
     return run_program("bench/baselines/" + name, arguments);
 }
 
-/// Runs the example program NAME, whose peak memory is then measured just as a baseline's is.
-inline Run example(const std::string& name, const std::vector<std::string>& arguments) {
+/// Runs the example program NAME on one thread. Its peak memory is then measured just as a baseline's is.
+inline Run example(const std::string& name, std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), {"--threads", "1"});
     return run_program("bin/" + name, arguments);
 }
 
@@ -79,7 +80,7 @@ inline void compare(benchmark::State& state, const std::invocable auto& ours, co
 
 /// For `BENCHMARK(...)->Apply(take_turns)`: the usual settings of a benchmark that calls `compare`.
 inline void take_turns(benchmark::internal::Benchmark* registered) {
-    registered->UseManualTime()->Iterations(5)->Unit(benchmark::kMillisecond);
+    registered->UseManualTime()->Iterations(3)->Unit(benchmark::kMillisecond);
 }
 
 }  // namespace bench

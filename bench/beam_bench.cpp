@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <concepts>
 #include <cstdint>
 #include <ramify/search/beam.hpp>
 #include <ramify/search/search.hpp>
@@ -76,6 +77,9 @@ struct Previewed : InPlace {
 
 template <class State>
 void against_copying(benchmark::State& state) {
+    bench::row(state, std::same_as<State, Previewed> ? "in place, with score_after" : "in place");
+    bench::at_least(state, "speed_up", 5);
+    bench::at_most(state, "allocations", 0);
     const ramify::beam_settings settings{.width = 1000, .depth = 200};
     const auto timed = [](auto& search, const auto& start) {
         return bench::timed([&] {
@@ -100,6 +104,9 @@ template <class State>
 void deadline(benchmark::State& state) {
     const ramify::beam_settings settings{.width = static_cast<std::size_t>(state.range(1)), .depth = 2500};
     const std::chrono::duration<double> limit = std::chrono::milliseconds(state.range(0));
+    bench::row(state, (std::same_as<State, Board> ? "copying, " : "in place, ") + std::to_string(state.range(0)) +
+                          " ms, width " + (settings.width > 0 ? std::to_string(settings.width) : "fitted"));
+    bench::at_most(state, "late_ms", 20);
     double latest = -1;
     std::size_t moves = 0;
     for ([[maybe_unused]] auto iteration : state) {

@@ -17,7 +17,12 @@ cube::Metric metric_named(const std::string& name) {
     return name == "qtm" ? cube::Metric::quarter_turn : cube::Metric::half_turn;
 }
 
+std::string turns(const std::string& metric) { return metric == "qtm" ? "quarter turns" : "half turns"; }
+
 void census(benchmark::State& state, const std::string& table, const std::string& metric) {
+    bench::row(state, (table == "rank" ? "ranked census, " : "hashed census, ") + turns(metric));
+    bench::at_most(state, "ratio", table == "rank" ? 2 : 1.5);
+    if (table == "hash") bench::at_most(state, "memory_ratio", 1.5);
     const auto count = [&] {
         const auto layers =
             (table == "rank" ? cube::census_by_rank : cube::census_by_hash)(metric_named(metric), {}).layers;
@@ -39,6 +44,8 @@ void census(benchmark::State& state, const std::string& table, const std::string
 
 /// The yardstick is one hashed census, which could answer any number of scrambles. The data gives the right lengths.
 void solve_200(benchmark::State& state, const std::string& metric) {
+    bench::row(state, "200 scrambles against one census, " + turns(metric));
+    bench::at_most(state, "ratio", 1);
     const common::Text file = common::read_text(support::source_path("examples/cube/data/scrambles_200.tsv"));
     const auto scrambles = common::entries(file, "scramble");
     const auto solve_all = [&] {

@@ -51,7 +51,7 @@ bool agree(const Lengths& ours, const std::string& printed) {
 /// Neither side's time includes reading the files.
 void measure(benchmark::State& state, const std::string& name, decltype(with_ramify) solve) {
     const auto map_file = support::find_shared_data("grid/" + name + ".map");
-    if (!map_file) return state.SkipWithError("needs ../shared/data/grid");
+    if (!map_file) return bench::needs(state, "../shared/data/grid");
     const std::string scenario = map_file->string() + ".scen";
     const grid::Map map = grid::read_map(common::read_text(*map_file));
     const auto queries = grid::read_queries(common::read_text(scenario), map);
@@ -68,8 +68,20 @@ void measure(benchmark::State& state, const std::string& name, decltype(with_ram
     bench::compare(state, ours, [&] { return theirs = bench::baseline("grid", {*map_file, scenario}); });
 }
 
-void grid_astar(benchmark::State& state, const std::string& name) { measure(state, name, with_ramify); }
-void grid_boost(benchmark::State& state, const std::string& name) { measure(state, name, with_boost); }
+void grid_astar(benchmark::State& state, const std::string& name) {
+    bench::row(state, "astar on " + name);
+    bench::at_most(state, "ratio", 1.2);
+    measure(state, name, with_ramify);
+}
+
+void grid_boost(benchmark::State& state, const std::string& name) {
+    bench::row(state, "Boost.Graph on " + name);
+    measure(state, name, with_boost);
+}
+
+void once(benchmark::internal::Benchmark* registered) {
+    registered->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);
+}
 
 void twice(benchmark::internal::Benchmark* registered) {
     registered->UseManualTime()->Iterations(2)->Unit(benchmark::kMillisecond);
@@ -80,8 +92,8 @@ BENCHMARK_CAPTURE(grid_astar, rooms, "16room_000")->Apply(twice);
 BENCHMARK_CAPTURE(grid_astar, maze, "maze512-8-0")->Apply(twice);
 BENCHMARK_CAPTURE(grid_astar, random, "random512-25-0")->Apply(twice);
 BENCHMARK_CAPTURE(grid_boost, game, "den520d")->Apply(twice);
-BENCHMARK_CAPTURE(grid_boost, rooms, "16room_000")->Apply(twice);
-BENCHMARK_CAPTURE(grid_boost, maze, "maze512-8-0")->Apply(twice);
-BENCHMARK_CAPTURE(grid_boost, random, "random512-25-0")->Apply(twice);
+BENCHMARK_CAPTURE(grid_boost, rooms, "16room_000")->Apply(once);
+BENCHMARK_CAPTURE(grid_boost, maze, "maze512-8-0")->Apply(once);
+BENCHMARK_CAPTURE(grid_boost, random, "random512-25-0")->Apply(once);
 
 }  // namespace

@@ -16,6 +16,7 @@
 #include "cube/input.hpp"
 #include "cube/model.hpp"
 #include "grid/model.hpp"
+#include "page.hpp"
 #include "photosynthesis/maps.hpp"
 #include "photosynthesis/model.hpp"
 #include "starcraft/model.hpp"
@@ -28,7 +29,9 @@ namespace {
 
 using Ablate = std::function<ramify::ablation(const ramify::ablate_settings&, const ramify::options&)>;
 
-void measure(benchmark::State& state, const Ablate& ablate, const ramify::stats::pruning& pruning) {
+void measure(benchmark::State& state, const Ablate& ablate, const ramify::stats::pruning& pruning,
+             const std::string& example) {
+    bench::row(state, example + (pruning.on ? " without " : " with ") + std::string(pruning.name));
     for ([[maybe_unused]] auto iteration : state) {
         const auto rows = ablate({.among = {std::string(pruning.name)}}, {.time_limit = std::chrono::seconds(1)}).rows;
         const auto& with_it = (pruning.on ? rows.front() : rows.back()).prunings;
@@ -50,7 +53,7 @@ void add(const std::string& example, auto driver, auto problems) {
     const ramify::ablation glance = ablate({}, {.node_limit = 0});
     for (const ramify::stats::pruning& pruning : glance.rows.front().prunings) {
         const std::string name = example + (pruning.on ? "/without/" : "/with/") + std::string(pruning.name);
-        auto* added = benchmark::RegisterBenchmark(name.c_str(), measure, ablate, pruning);
+        auto* added = benchmark::RegisterBenchmark(name.c_str(), measure, ablate, pruning, example);
         added->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);
     }
 }

@@ -5,7 +5,7 @@ usage: report.py PROGRAM... [--benchmark_OPTION...]
 The last figures of every benchmark are kept in docs/benchmarks/results.json, so a run changes only its own rows.
 Between one of these comments and `<!-- end -->` the page is generated; the rest of it is left alone.
 
-    <!-- table cube beam/deadline | ratio, late_ms = ms late -->   rows by the start of their names | counters = headings
+    <!-- table cube beam/deadline | ratio, late_ms = ms late -->   rows by how their names start | counters = headings
     <!-- chart NAME: cube tiles | ratio = caption -->              bars for one counter, in docs/benchmarks/NAME.svg
     <!-- machine -->                                               what the figures were measured on
 
@@ -206,7 +206,7 @@ def write_page(docs: Path, rows: list[Row]) -> None:
     text = page.read_text(encoding="utf-8")
     for row in rows:  # no row goes unseen either
         if not any(choose([row], block[3])[0] for block in BLOCK.finditer(text) if block[2] == "table"):
-            text += f"\n## `{row.program}`\n\n<!-- table {row.program} -->\n<!-- end -->\n"
+            text += f"\n## `{row.program}`\n\n<!-- table {row.program}/ -->\n<!-- end -->\n"
 
     def draw(request: str) -> str:
         name, _, request = (part.strip() for part in request.partition(":"))
@@ -220,7 +220,10 @@ def write_page(docs: Path, rows: list[Row]) -> None:
 
     def fill(block: re.Match[str]) -> str:
         kind, request = block[2], block[3]
-        body = table(*choose(rows, request)) if kind == "table" else draw(request) if kind == "chart" else machines(rows)
+        if kind == "table":
+            body = table(*choose(rows, request))
+        else:
+            body = draw(request) if kind == "chart" else machines(rows)
         return f"{block[1]}\n{body}\n\n{block[4]}"
 
     page.write_text(BLOCK.sub(fill, text), encoding="utf-8")

@@ -1,4 +1,4 @@
-// Both StarCraft models, proved, against the plain dynamic programme. With the defaults that takes minutes.
+// Both StarCraft models, proved, against the plain dynamic programme. That takes it over a minute.
 #include <benchmark/benchmark.h>
 
 #include <ramify/ramify.hpp>
@@ -16,11 +16,14 @@ using starcraft::SpendAll;
 
 template <class Model>
 void compare(benchmark::State& state, const auto& driver, const Settings& settings) {
+    bench::row(state, std::is_same_v<Model, SpendAll> ? "spend-all model, proved" : "exact model, proved");
+    bench::at_most(state, "ratio", 0.05);
+    bench::at_most(state, "peak_MiB", 256);
     const auto ours = [&] {
         return bench::timed([&] {
             const auto plan = starcraft::solve<Model>(driver, settings);
             state.counters["expanded"] = static_cast<double>(plan.stats.expanded);
-            state.counters["search_MiB"] = static_cast<double>(plan.stats.peak_bytes) / (1 << 20);
+            state.counters["peak_MiB"] = static_cast<double>(plan.stats.peak_bytes) / (1 << 20);
             return plan.status == ramify::status::optimal ? std::to_string(*plan.value) + "\n" : "not proved";
         });
     };
@@ -41,11 +44,7 @@ void once(benchmark::internal::Benchmark* benchmark) {
     benchmark->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);
 }
 
-constexpr Settings half{.units = 100, .zerglings = 75};
-
 }  // namespace
 
-BENCHMARK_CAPTURE(exact, units_100, half)->Apply(once);
-BENCHMARK_CAPTURE(spend_all, units_100, half)->Apply(once);
 BENCHMARK_CAPTURE(exact, defaults, Settings{})->Apply(once);
 BENCHMARK_CAPTURE(spend_all, defaults, Settings{})->Apply(once);

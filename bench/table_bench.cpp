@@ -15,6 +15,7 @@ namespace {
 
 // The cube's census, keeping every state in order, as a search must. Here the baseline is Boost.
 void against_boost(benchmark::State& state) {
+    bench::row(state, "explore of the cube, against boost::unordered_flat_set and a queue");
     const cube::Packed solved(cube::identity);
     const auto ours = [&] {
         const auto all =
@@ -53,6 +54,7 @@ struct Point {
 
 void growth(benchmark::State& state) {
     const auto nodes = static_cast<std::uint64_t>(state.range(0));
+    bench::row(state, "astar, " + std::to_string(nodes / 1'000'000) + " million expansions");
     ramify::stats stats;
     for ([[maybe_unused]] auto iteration : state) {
         stats = ramify::astar(Point{}, {.node_limit = nodes}).stats;
@@ -62,7 +64,7 @@ void growth(benchmark::State& state) {
     state.counters["bytes_per_node"] = static_cast<double>(stats.peak_bytes) / static_cast<double>(stats.expanded);
 }
 
-BENCHMARK(against_boost)->UseManualTime()->Iterations(3)->Unit(benchmark::kMillisecond);
+BENCHMARK(against_boost)->UseManualTime()->Iterations(2)->Unit(benchmark::kMillisecond);
 BENCHMARK(growth)
     ->Arg(1'000'000)
     ->Arg(3'000'000)

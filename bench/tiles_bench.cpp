@@ -49,14 +49,14 @@ std::string solve(const std::vector<tiles::Puzzle>& puzzles, auto driver, const 
 std::size_t peak_bytes_of_astar(const std::vector<tiles::Puzzle>& puzzles) {
     std::string boards;
     for (const tiles::Puzzle& puzzle : puzzles) boards += puzzle.source.text + '\n';
-    return support::run_process(support::build_path("bin/tiles"), {"--file", "-", "--driver", "astar"}, boards)
-        .peak_bytes;
+    const Names arguments{"--file", "-", "--driver", "astar", "--threads", "1"};
+    return support::run_process(support::build_path("bin/tiles"), arguments, boards).peak_bytes;
 }
 
 /// Calls `use(file, puzzles)` with those named, or with all of them.
 void with_korf(benchmark::State& state, const Names& names, const auto& use) {
     const auto file = support::find_shared_data("tiles/korf100.tsv");
-    if (!file) return state.SkipWithError("needs ../shared/data/tiles");
+    if (!file) return bench::needs(state, "../shared/data/tiles");
     std::vector<tiles::Puzzle> puzzles = tiles::read_puzzles(common::read_text(*file));
     std::erase_if(puzzles,
                   [&](const auto& puzzle) { return !names.empty() && !std::ranges::count(names, puzzle.name); });
@@ -74,9 +74,16 @@ void against_ida_star(benchmark::State& state, const Names& names) {
 
 const Names ten{"2", "5", "6", "8", "20", "23", "34", "46", "62", "77"};
 
-void tiles_ida_star(benchmark::State& state) { against_ida_star<tiles::Manhattan>(state, ten); }
+void tiles_ida_star(benchmark::State& state) {
+    bench::row(state, "ida_star, ten of Korf's boards");
+    bench::at_most(state, "ratio", 2);
+    against_ida_star<tiles::Manhattan>(state, ten);
+}
 
 void tiles_astar(benchmark::State& state) {
+    bench::row(state, "astar, ten of Korf's boards");
+    bench::at_most(state, "ratio", 1.5);
+    bench::at_most(state, "memory_ratio", 2);
     with_korf(state, ten, [&](const std::string& file, const auto& puzzles) {
         const std::size_t peak_bytes = peak_bytes_of_astar(puzzles);
         const auto ours = [&] {
@@ -89,7 +96,11 @@ void tiles_astar(benchmark::State& state) {
 }
 
 /// The baseline has only the Manhattan distance, and takes minutes.
-void tiles_patterns_100(benchmark::State& state) { against_ida_star<tiles::Databases>(state, {}); }
+void tiles_patterns_100(benchmark::State& state) {
+    bench::row(state, "all 100 with pattern databases, building included");
+    bench::at_most(state, "ratio", 0.2);
+    against_ida_star<tiles::Databases>(state, {});
+}
 
 BENCHMARK(tiles_ida_star)->UseManualTime()->Iterations(3)->Unit(benchmark::kMillisecond);
 BENCHMARK(tiles_astar)->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);

@@ -46,10 +46,13 @@ Proof theirs(const std::filesystem::path& file) {
 
 /// The counters are over the instances that take the baseline 10 ms or more; both ratios are geometric means.
 void tsptw_prove_all(benchmark::State& state) {
+    bench::row(state, "proofs, geometric mean");
+    bench::at_most(state, "ratio", 3);
     const auto list = support::find_shared_data("tsptw/expected.tsv");
-    if (!list) return state.SkipWithError("needs ../shared/data/tsptw");
+    if (!list) return bench::needs(state, "../shared/data/tsptw");
     for ([[maybe_unused]] auto iteration : state) {
         double seconds = 0;
+        double their_seconds = 0;
         double count = 0;
         double log_ratio = 0;
         double log_work = 0;
@@ -61,12 +64,14 @@ void tsptw_prove_all(benchmark::State& state) {
             if (our.cost != their.cost) return state.SkipWithError("the answer differs from the baseline's");
             if (their.seconds < 0.01) continue;
             seconds += our.seconds;
+            their_seconds += their.seconds;
             ++count;
             log_ratio += std::log(our.seconds / their.seconds);
             log_work += std::log(our.expanded / their.expanded);
             worst = std::max(worst, our.seconds / their.seconds);
         }
         state.SetIterationTime(seconds);
+        state.counters["baseline_ms"] = 1000 * their_seconds;
         state.counters["instances"] = count;
         state.counters["ratio"] = std::exp(log_ratio / count);
         state.counters["worst_ratio"] = worst;

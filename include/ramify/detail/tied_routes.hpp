@@ -1,11 +1,10 @@
 // The part of a survey that lies on best routes. Every route through it, from the source to the sink, is a best one.
 #pragma once
 
+#include <ramify/detail/containers.hpp>
 #include <ramify/detail/survey.hpp>
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -27,7 +26,7 @@ public:
     // Walks back from the sink along the edges for which tied(id) holds.
     template <class Survey, class Tied>
     tied_routes(const Survey& graph, Tied tied) : members_{source, sink} {
-        boost::unordered_flat_map<node_id, node_id> local{{source, source}, {sink, sink}};
+        hash_map<node_id, node_id> local{{source, source}, {sink, sink}};
         for (node_id to = sink; to < members_.size(); ++to) {
             for (edge_id id = graph.vertices[members_[to]].newest_in; id != no_edge; id = graph.edges[id].older_in) {
                 if (!tied(id)) continue;
@@ -94,7 +93,7 @@ private:
     // Whether the sink can be reached round what is `closed`. Without asking, a walk could spend ages in a blind alley.
     // Any way out of the component will do, since none leads back to the route.
     [[nodiscard]] bool leads_on(node_id from, const std::vector<bool>& closed) const {
-        boost::unordered_flat_set<node_id> seen;
+        hash_set<node_id> seen;
         for (std::vector<node_id> stack{from}; !stack.empty();) {
             const node_id here = stack.back();
             stack.pop_back();

@@ -1,0 +1,31 @@
+// How much the resident memory of this process grows at most, from some moment on. It needs Linux.
+#pragma once
+
+#include <cstddef>
+#include <fstream>
+#include <string>
+
+namespace support {
+
+/// One of the sizes in /proc/self/status, such as "VmRSS:", in bytes; 0 if it is not there.
+inline std::size_t process_size(const std::string& name) {
+    std::ifstream status("/proc/self/status");
+    std::string word;
+    while (status >> word && word != name) {
+    }
+    std::size_t kib = 0;
+    status >> kib;
+    return kib << 10;
+}
+
+class Peak {
+public:
+    [[nodiscard]] bool works() const { return works_; }
+    [[nodiscard]] std::size_t growth() const { return process_size("VmHWM:") - before_; }
+
+private:
+    bool works_ = static_cast<bool>(std::ofstream("/proc/self/clear_refs") << "5" << std::flush);  // forgets the peak
+    std::size_t before_ = process_size("VmHWM:");
+};
+
+}  // namespace support
