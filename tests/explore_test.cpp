@@ -72,9 +72,9 @@ void check_table(const Graph& graph, const ramify::exploration_for<Problem>& fou
     }
 }
 
-// A third of the runs go in small steps, and a third in slowly growing memory.
+// A third of the runs go in small steps, and a third in slowly growing memory. Some have threads.
 const auto& run_out(auto& search, unsigned seed) {
-    ramify::options limits;
+    ramify::options limits{.threads = seed % 7 < 5 ? 1 : seed % 7 - 3};
     if (seed % 3 == 1) limits.node_limit = 1 + seed % 5;
     if (seed % 3 == 2) limits.memory_limit = 0;
     while (search.run(limits).stopped != stopped::finished) {
@@ -85,6 +85,7 @@ const auto& run_out(auto& search, unsigned seed) {
 
 template <class Problem>
 void check_explore(Problem (*model)(const Graph&), Recipe recipe) {
+    ramify::detail::share_eagerly = true;
     for (unsigned seed = 0; seed < 1000; ++seed) {
         INFO("seed ", seed);
         Random random(seed);

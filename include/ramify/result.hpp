@@ -52,6 +52,7 @@ struct stats {
     double seconds = 0;
     unsigned threads = 1;                       // how many the driver could use: 1 if it has no parallel form
     std::span<const std::string_view> hooks{};  // the names of the hooks that were found
+    std::string checkpoint_error{};             // why the last checkpoint could not be written; empty if it was
 
     [[nodiscard]] std::uint64_t hits(std::string_view name) const {
         for (const pruning& each : prunings) {

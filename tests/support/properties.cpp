@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ramify/detail/team.hpp>
 #include <set>
 #include <stop_token>
 #include <string>
+#include <tuple>
 #include <utility>
 
 namespace graphs {
@@ -56,6 +58,7 @@ public:
         CHECK(again.path == whole_.path);
         CHECK(again.stats.expanded == whole_.stats.expanded);
 
+        if (random_.one_in(3)) use_threads(reused);
         step_by_step(reused);
         stop_at_each_count(reused);
         follow_callbacks(reused);
@@ -182,6 +185,36 @@ private:
         return fewest;
     }
 
+    // The rest of the examination has threads too.
+    void use_threads(Search& search) {
+        const ramify::options alone = options_;
+        options_.threads = random_.one_in(30) ? 16 : 2 + static_cast<unsigned>(random_.below(2));
+        INFO("on ", options_.threads, " threads");
+        search.reset(trial_);
+        const Outcome found = checked(search.run(options_, nullptr));
+        const bool layered = is("bfs") || is_beam();
+        CHECK(found.stats.threads == (layered || is_depth_first() ? options_.threads : 1));
+        if (is_depth_first() && !options_.with.empty()) return;  // what a guess loses depends on the order
+        CHECK(found.value == whole_.value);
+        CHECK(found.status == whole_.status);
+        if (!layered) return;
+        check_same(found, whole_);
+        const std::uint64_t nodes = random_.below(whole_.stats.expanded + 1);
+        const auto stopped_early = [&](ramify::options options) {
+            options.node_limit = nodes;
+            search.reset(trial_);
+            return search.run(options, nullptr);
+        };
+        check_same(stopped_early(options_), stopped_early(alone));
+    }
+
+    static void check_same(const Outcome& a, const Outcome& b) {
+        CHECK(std::tie(a.status, a.value, a.bound) == std::tie(b.status, b.value, b.bound));
+        CHECK(std::tie(a.path, a.moves, a.closest.path) == std::tie(b.path, b.moves, b.closest.path));
+        CHECK(a.stats.expanded == b.stats.expanded);
+        CHECK(a.stats.generated == b.stats.generated);
+    }
+
     // ---- Ways to stop and go on ----
 
     Outcome run_for(Search& search, std::uint64_t nodes) {
@@ -292,6 +325,7 @@ void check_line(const Graph& graph, const Line& given, std::optional<Cost> cost)
 }
 
 void check_properties(const Subject& subject) {
+    ramify::detail::share_eagerly = true;
     Random random(0);
     const Trial first{random_graph({.twins = subject.features.twins}, random)};
     Search reused = subject.make(first);

@@ -3,15 +3,17 @@
 
 #include <ramify/detail/beam_layers.hpp>
 #include <ramify/detail/beam_pace.hpp>
+#include <ramify/detail/beam_rounds.hpp>
+#include <ramify/detail/beam_scout.hpp>
 #include <ramify/detail/checks.hpp>
-#include <ramify/detail/inline.hpp>
+#include <ramify/detail/crew.hpp>
+#include <ramify/detail/shared_store.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <concepts>
+
 #include <cstddef>
 #include <cstdint>
-#include <limits>
+
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -39,46 +41,46 @@ inline constexpr bool beam_in_place = Facts::in_place && !Facts::template has<su
 template <class Context, bool Widening>
 class beam_engine {
     using model = typename Context::model_type;
-    using state = typename model::state;
-    using value = typename model::value;
-    using score = typename model::score_type;
-    using prospect = typename model::prospect;
     using best_value = typename model::best_value;
-    static constexpr bool in_place = beam_in_place<model>;
-    using layers = beam_layers<Context, in_place>;
+    using layers = beam_layers<Context, beam_in_place<model>>;
+    using scout = beam_scout<Context, beam_in_place<model>>;
     using pool = typename layers::pool;
     using node = typename layers::node;
-    using step = typename layers::trail_type::step;
 
 public:
-    explicit beam_engine(meter& memory) : layers_(memory) {}
+    static constexpr bool parallel = true;
+
+    explicit beam_engine(meter& memory) : layers_(memory), own_(memory), crew_(memory) {}
 
     void start(Context& search, const beam_settings& settings) {
         if (!model::has_goal && settings.depth == 0) fail("a beam needs goal(), .targets(...) or a depth");
         if (std::ranges::any_of(settings.quotas, [](std::size_t quota) { return quota > widest; }))
             fail("a quota is too large");
         search_ = &search;
-        depth_limit_ = settings.depth == 0 ? no_node : nearest<std::uint32_t>(settings.depth);
         fit_width_ = !Widening && settings.width == 0 && settings.depth > 0 && search.budget.timed();
+        layers_.depth_limit = settings.depth == 0 ? no_node : nearest<std::uint32_t>(settings.depth);
         layers_.size = {settings.width > 0 ? std::min(settings.width, widest) : Widening ? 1 : 1000, settings.quotas};
         layers_.trail.start(search);
         search.keep_ties = !model::has_goal && model::has_score;
+        own_.found = {};
+        own_.forget_position();
+        crew_.start(search);
         proven_ = {};
         pace_ = {};
-        final_merit_.reset();
-        closest_merit_.reset();
         finished_ = in_pass_ = false;
         begin_pass();
     }
 
     bool advance() {
-        if (std::exchange(unsettled_, true)) layers_.trail.forget_position();
+        if (std::exchange(unsettled_, true)) own_.forget_position();
         bool going = true;
         while (going && !finished_) {
             if (!in_pass_) {
                 begin_pass();
+            } else if (in_round_ && next_ == rounds_.end()) {
+                end_round();
             } else if (next_ < layers_.layer().size()) {
-                going = !search_->budget.due() && expand_batch();
+                going = !search_->budget.due() && expand_some();
             } else if (!layers_.exhausted() && !(proven_ && !search_->could_win(*proven_))) {
                 going = next_layer();
             } else {
@@ -93,48 +95,49 @@ public:
     best_value open() {
         if (!in_pass_) return proven_;
         best_value open = layers_.reach(next_ < layers_.layer().size());
-        open.add(layers_.lost);
-        open.add(too_deep_);
+        open.add(own_.found.lost);
+        open.add(own_.found.too_deep);
         return open && proven_ && model::order::better(*open, *proven_) ? proven_ : open;
     }
 
-    value trace(typename Context::mark mark, typename Context::line_type& line) {
-        return layers_.trail.trace(mark, line);
+    typename model::value trace(typename Context::mark mark, typename Context::line_type& line) {
+        return layers_.trail.trace(own_.found.marks[mark], line);
     }
 
 private:
-    using progress = std::pair<std::int64_t, std::uint32_t>;  // a stage, and a depth in it
-
     static constexpr std::size_t widest = std::size_t{1} << 29;
 
-    // With a depth or stages, the search moves on by itself, and need not remember where it has been.
-    [[nodiscard]] bool layered() const { return model::has_stage || depth_limit_ != no_node; }
-
     void begin_pass() {
-        layers_.start(*search_, !layered());
-        too_deep_ = {};
+        layers_.start(*search_);
+        layers_.fit_pools();
+        own_.found.lost = own_.found.too_deep = {};
+        rounds_ = {};
+        in_round_ = shared_ = false;
         next_ = 0;
         stages_begun_ = 0;
-        for (std::uint32_t i = 0; i < search_->model.start_count(); ++i) {
-            state start = search_->model.start(i);
-            consider(start, {}, 0, {{no_node, i}});
-        }
-        layers_.store_batch();
+        own_.attach(*search_, layers_);
+        own_.offer_starts();
+        layers_.store(own_.batch);
         in_pass_ = true;
     }
 
     void end_pass() {
         proven_ = open();
         in_pass_ = false;
-        const best_value& lost = layers_.lost;
+        const best_value& lost = own_.found.lost;
         finished_ = !Widening || !lost || !search_->could_win(*lost) || !proven_ || !search_->could_win(*proven_);
         layers_.size.width *= 2;
     }
 
     bool next_layer() {
         const std::int64_t stage = layers_.stage();
-        if (!layers_.next_layer()) return false;
+        const auto each_root = [&](auto visit) {
+            own_.each_root(visit);
+            crew_.each_scout([](scout& other) { other.forget_position(); });
+        };
+        if (!layers_.next_layer(own_.found.lost, each_root)) return false;
         next_ = 0;
+        rounds_.begin_layer();
         const bool new_stage = stages_begun_ == 0 || layers_.stage() != stage;
         stages_begun_ += new_stage;
         if (layers_.layer().empty()) return true;
@@ -145,22 +148,13 @@ private:
     }
 
     void mark_closest() {
-        if (!layered() && !model::has_score) return;  // context::visit knows better
+        if (layers_.follows_context(Context::closest)) return;
         const auto layer = layers_.layer();
         const node& best = *std::ranges::min_element(
             layer, [](const node& a, const node& b) { return pool::higher(a.extra.merit, b.extra.merit); });
-        const bool by_depth = layered() && stages_begun_ == 1;
-        offer_closest({layers_.stage(), by_depth ? best.extra.depth : 0}, best.extra.merit, layers::step_to(best));
-    }
-
-    // The line that has come furthest, in any pass; of those, the best scored.
-    void offer_closest(const progress& reached, const score& merit, const step& last) {
-        if (closest_merit_ && (reached < furthest_ || (reached == furthest_ && !pool::higher(merit, *closest_merit_))))
-            return;
-        furthest_ = reached;
-        closest_merit_ = merit;
-        layers_.trail.mark(Context::closest, last);
-        search_->closest_is_new = true;
+        const bool by_depth = layers_.layered() && stages_begun_ == 1;
+        own_.offer_closest({{layers_.stage(), by_depth ? best.extra.depth : 0}, best.extra.merit},
+                           layers::step_to(best));
     }
 
     void keep_pace() {
@@ -170,139 +164,98 @@ private:
         pace_.measure(limits);
         if (fit_width_) {
             const std::size_t affordable = search_->memory.limit / (16 * sizeof(node)) + 1;
-            layers_.size.width = std::min({pace_.width(limits, depth_limit_ - depth, kept), affordable, widest});
+            layers_.size.width = std::min({pace_.width(limits, layers_.depth_limit - depth, kept), affordable, widest});
+            layers_.fit_pools();
         }
         const std::size_t candidates = std::min(2 * layers_.size.most(), 16 * kept);
         const double branching =
             static_cast<double>(search_->rules.counts.generated) / static_cast<double>(limits.expanded + 1);
-        limits.set_aside(pace_.replay(depth), pace_.longest_step(candidates, layers_.trail.size(), branching));
+        const double to_replay = pace_.replay(depth) * (shared_ ? limits.threads() : 1);
+        limits.set_aside(to_replay, pace_.longest_step(candidates, layers_.trail.size(), branching));
     }
 
-    bool expand_batch() {
-        std::size_t index = next_;
-        layers_.begin_batch();
-        do {
-            node& parent = layers_.layer()[index];
-            if (!search_->cuts(parent.extra.f)) expand(parent, layers_.id_of(index));
-        } while (++index < layers_.layer().size() && !layers_.batch_full() && !search_->budget.due());
-        layers_.store_batch();
-        next_ = index;
+    bool expand_some() {
+        if (!std::exchange(in_round_, true)) rounds_.begin_round(layers_.size.most(), layers_.layer().size());
+        if (crew_.worth_sharing(rounds_.end() - next_)) return share();
+        own_.batch.clear();
+        const std::size_t reached = own_.expand_batch(next_, rounds_.end());
+        layers_.store(own_.batch);
+        next_ = reached;
         return true;
     }
 
-    void expand(node& parent, node_id id) {
-        auto& rules = search_->rules;
-        const std::uint32_t depth = parent.extra.depth + 1;
-        if constexpr (in_place) {
-            state& s = layers_.trail.walk_to(id);
-            if constexpr (model::has_preview) {
-                const std::optional<prospect> ahead = admit(s, parent.g, layers_.trail[id]);
-                if (!ahead) return;
-                if (depth < depth_limit_) return preview(s, parent.g, ahead->f, depth, id);
-            }
-            ++search_->budget.expanded;
-            rules.children_in_place(s, parent.g,
-                                    [&](const value& g, const auto& how) { consider(s, g, depth, {{id}, how}); });
-        } else {
-            ++search_->budget.expanded;
-            rules.children(parent.state, parent.g, [&](state&& child, const value& g, const auto&, auto ordinal) {
-                consider(child, g, depth, {{id, ordinal}});
-            });
-        }
-    }
-
-    // Offers each move without applying it. Only the survivors are looked at, when their turn comes.
-    void preview(const state& s, const value& so_far, const value& f, std::uint32_t depth, node_id id) {
-        const model& hooks = search_->model;
-        ++search_->budget.expanded;
-        search_->rules.moves(s, so_far, [&](const auto& how, const value& g) {
-            ++search_->rules.counts.generated;
-            const auto make = [&] { return typename layers::item{hooks.key_after(s, how), how}; };
-            layers_.offer(make, g, {id}, 0, 0, {f, checked(hooks.score_after(s, how)), depth, 0U, false});
-        });
-    }
-
-    // Applies the bound, and notes a solution. Empty if the state is not worth keeping.
-    RAMIFY_INLINE std::optional<prospect> admit(const state& s, const value& g, const step& last) {
-        const prospect ahead = search_->model.judge(s, g);
-        if (search_->cuts(ahead)) return std::nullopt;
-        const auto mark = [&](auto which) {
-            if (which == Context::best || !(layered() || model::has_score)) layers_.trail.mark(which, last);
+    // After the last round of a layer, the first pool is about to be cut anyway.
+    void end_round() {
+        const auto reindex = [&](typename pool::store& nodes, std::size_t expected) {
+            shared_ ? shared_store(nodes, crew_.mail(), nullptr).reindex(expected) : nodes.reindex(expected);
         };
-        return search_->visit(s, g, ahead, mark) ? std::optional(ahead) : std::nullopt;
+        rounds_.end_round(layers_.thin_out(own_.found.lost, reindex, next_ == layers_.layer().size()));
+        in_round_ = false;
     }
 
-    // May move from `s`, unless it is the one state of an in-place search.
-    RAMIFY_INLINE void consider(state& s, const value& g, std::uint32_t depth, const step& last) {
-        if (!model::has_goal && depth == depth_limit_) return finish(s, g, last);
-        const std::optional<prospect> ahead = admit(s, g, last);
-        if (!ahead) return;
-        if (depth == depth_limit_) return stop_short(s, g, *ahead, last);
-
-        const model& hooks = search_->model;
-        const std::int64_t stage = hooks.stage(s);
-        if (model::has_stage && depth > 0 && stage < layers_.stage()) fail("stage() must never fall along a path");
-        const auto niche = static_cast<std::uint32_t>(hooks.niche(s));
-        const auto make = [&]() -> decltype(auto) {
-            if constexpr (in_place) {
-                return typename layers::item{hooks.key(s), last.how};
-            } else {
-                return std::move(s);
-            }
+    [[gnu::noinline]] bool share() {
+        shared_ = true;
+        const auto store = [&] {
+            store_parts();
+            for (const auto& part : crew_.parts()) own_.absorb(part->scout.found);
+            return true;
         };
-        layers_.offer(make, g, last.from, stage, niche,
-                      {ahead->f, merit_of(s, g, *ahead), depth, niche, depth_limit_ != no_node});
+        const auto take = [&](const auto& part, auto mark) {
+            if (layers_.follows_context(mark)) own_.found.marks[mark] = part.scout.found.marks[mark];
+        };
+        return crew_.share(next_, [&](auto& part) { expand_part(part); }, store, take);
     }
 
-    // Without a goal, a line of full depth is a solution. Among equal values the score decides.
-    [[gnu::noinline]] void finish(const state& s, const value& g, const step& last) {
-        const bool better = search_->beats(g);
-        if (!better && !(model::has_score && final_merit_ && !model::order::improves(*search_->solution, g))) return;
-        if (search_->model.judge(s, g).dead && search_->rules.bound().on) return;
-        const score merit = merit_of(s, g, {});
-        if (!better && !pool::higher(merit, *final_merit_)) return;
-        final_merit_ = merit;
-        layers_.trail.mark(Context::best, last);
-        search_->record(g);
-    }
-
-    // With a goal, a line of full depth stays open, and is the closest if it scores best.
-    [[gnu::noinline]] void stop_short(const state& s, const value& g, const prospect& ahead, const step& last) {
-        offer_closest({std::numeric_limits<std::int64_t>::max(), depth_limit_}, merit_of(s, g, ahead), last);
-        too_deep_.add(ahead.f);
-    }
-
-    [[nodiscard]] score merit_of(const state& s, [[maybe_unused]] const value& g,
-                                 [[maybe_unused]] const prospect& ahead) const {
-        if constexpr (model::has_score) {
-            return checked(search_->model.score(s));
-        } else if constexpr (model::has_estimate) {
-            return saturated_sum(g, search_->model.estimate(s, ahead));
-        } else {
-            return ahead.f;
+    void expand_part(typename crew<Context, scout>::part& part) {
+        scout& own = part.scout;
+        own.attach(part.search, layers_);
+        own.found = {.final_merit = own_.found.final_merit};
+        while (part.next < part.end && !part.search.budget.due()) {
+            const std::size_t first = own.batch.size();
+            part.next = own.expand_batch(part.next, part.end);
+            drop_from(own.batch, first, [&](const auto& child) { return layers_.covers(part.search, child); });
         }
+        crew_.address(part, false);
     }
 
-    static score checked(score merit) {
-        if constexpr (std::floating_point<score>) {
-            if (std::isnan(merit)) fail("a score is NaN");
+    // Children of one stage are stored by all threads, and those of several by one.
+    void store_parts() {
+        const auto stage = only_stage();
+        if (!stage) {
+            for (const auto& part : crew_.parts()) layers_.store(part->scout.batch);
+            return;
         }
-        return merit;
+        pool& into = layers_.pool_for(*stage);
+        const node_id first = into.nodes.size();
+        crew_.store(shared_store(into.nodes, crew_.mail(), nullptr));
+        layers_.note_added(into, first);
+    }
+
+    [[nodiscard]] std::optional<std::int64_t> only_stage() const {
+        std::optional<std::int64_t> stage;
+        for (const auto& part : crew_.parts()) {
+            for (const auto& child : part->scout.batch) {
+                if (stage && *stage != layers::stage_of(child)) return std::nullopt;
+                stage = layers::stage_of(child);
+                if (!model::has_stage) return stage;
+            }
+        }
+        return stage;
     }
 
     Context* search_ = nullptr;
     layers layers_;
+    scout own_;
+    crew<Context, scout> crew_;
     std::size_t next_ = 0;  // in the layer
-    std::uint32_t depth_limit_ = no_node;
+    beam_rounds rounds_;
     std::size_t stages_begun_ = 0;
-    best_value too_deep_;  // the best f that the depth has cut
-    best_value proven_;    // by the passes that are over
-    std::optional<score> final_merit_;
-    std::optional<score> closest_merit_;
-    progress furthest_;
+    best_value proven_;  // by the passes that are over
     beam_pace<node> pace_;
     bool fit_width_ = false;
+    bool in_round_ = false;
     bool in_pass_ = false;
+    bool shared_ = false;  // threads have had a share of this pass
     bool finished_ = false;
     bool unsettled_ = false;  // the last call ended in an exception
 };

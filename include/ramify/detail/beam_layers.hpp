@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -38,6 +38,7 @@ template <class Context, bool InPlace>
 class beam_layers {
     using model = typename Context::model_type;
     using value = typename model::value;
+    using best_value = typename model::best_value;
     using items = std::conditional_t<InPlace, keyed_moves<model>, model>;
     using history = node_store<items, nothing<>, false>;
 
@@ -49,23 +50,38 @@ public:
 
     trail_type trail;
     beam_size size;
-    typename model::best_value lost;  // the best f that the width has cut
+    std::uint32_t depth_limit = no_node;
 
-    explicit beam_layers(meter& memory)
-        : trail(memory), stages_(memory), batch_(memory), scratch_(memory), kept_(memory) {}
+    struct child {
+        node fresh;
+        std::uint64_t place = 0;
+        [[no_unique_address]] only_if<model::has_stage, std::int64_t> stage;
 
-    // If `remember`, no key that was ever kept comes back unless it is reached better.
-    void start(Context& search, bool remember) {
+        child(item&& s, const value& g, link from, const typename pool::details& details, std::int64_t own_stage)
+            : fresh(std::move(s), g, from, details), stage(own_stage) {}
+    };
+
+    explicit beam_layers(meter& memory) : trail(memory), stages_(memory), scratch_(memory), kept_(memory) {}
+
+    void start(Context& search) {
         search_ = &search;
-        remember_ = remember;
-        lost = {};
         stages_.clear();
-        batch_.clear();
+        added_ = 0;
+        crowded_ = false;
         current_ = no_node;
         layer_ = {};
         expected_ = 0;
         kept_.start(merging(), search.rules.duplicates(), search.rules.dominance());
-        if (remember) kept_.make_room(0, uninterrupted);
+        if (!layered()) kept_.make_room(0, uninterrupted);
+    }
+
+    // With a depth or stages, the search moves on by itself. Otherwise no key that was ever kept may come back,
+    // unless it is reached better.
+    [[nodiscard]] bool layered() const { return model::has_stage || depth_limit != no_node; }
+
+    // Whether the context's choice of a line stands. Where the beam can, it picks the closest by its own order.
+    [[nodiscard]] bool follows_context(typename Context::mark which) const {
+        return which == Context::best || !(layered() || model::has_score);
     }
 
     [[nodiscard]] std::span<node> layer() const { return layer_; }
@@ -73,41 +89,79 @@ public:
     [[nodiscard]] std::int64_t stage() const { return stage_; }
     [[nodiscard]] bool exhausted() const { return stages_.empty(); }
 
-    void begin_batch() { batch_.clear(); }
-    [[nodiscard]] bool batch_full() const { return batch_.size() * (1 + sizeof(node) / 256) >= batch_size; }
+    [[nodiscard]] const pool* waiting_pool(std::int64_t stage) const { return stages_.find(stage); }
+    [[nodiscard]] std::uint64_t hash(const item& s) const { return merging().hash(s); }
 
-    // make() gives the item; it is not called for a candidate that falls short of the threshold.
-    template <class Make>
-    RAMIFY_INLINE void offer(Make make, const value& g, link from, std::int64_t stage, std::uint32_t niche,
-                             const typename pool::details& details) {
-        const std::uint32_t index =
-            stages_.pool_for(stage, [&](pool& fresh) { fresh.start(*search_, merging(), expected_); });
-        pool& into = stages_[index];
-        if (into.rejects(details.merit, g, niche)) return lost.add(details.f);
-        waiting& added = batch_.add(make(), g, from, details, index);
-        added.place = into.nodes.place_of(added.fresh.state);
-    }
-
-    void store_batch() {
-        const std::size_t crowded = 2 * size.most() + 16;
-        for (waiting& each : batch_) {
-            if (remember_ && was_kept(each)) continue;
-            pool& into = stages_[each.pool_index];
-            into.nodes.make_room(1, uninterrupted);
-            into.reach.add(each.fresh.extra.f);
-            into.nodes.add(std::move(each.fresh), each.place);
-            if (into.nodes.size() >= crowded) thin_out(into, crowded);
+    static std::int64_t stage_of([[maybe_unused]] const child& each) {
+        if constexpr (model::has_stage) {
+            return each.stage;
+        } else {
+            return 0;
         }
     }
 
-    // Makes the best of the earliest stage the layer. False if the budget interrupted it.
-    bool next_layer() {
+    pool& pool_for(std::int64_t stage) {
+        return stages_[stages_.pool_for(
+            stage, [&](pool& fresh) { fresh.start(*search_, merging(), expected_, depth_limit != no_node); })];
+    }
+
+    // Whether store() would turn the child away. The hits go to this context, which may be any thread's.
+    bool covers(Context& search, const child& each) {
+        const pool* into = waiting_pool(stage_of(each));
+        return was_kept(search, each) ||
+               (into != nullptr && into->nodes.covers(referee_of(search), each.fresh, each.place));
+    }
+
+    void store(buffer<child>& batch) {
+        for (child& each : batch) {
+            if (was_kept(*search_, each)) continue;
+            pool& into = pool_for(stage_of(each));
+            into.nodes.make_room(1, uninterrupted);
+            if (into.nodes.add(std::move(each.fresh), each.place)) note_added(into, into.nodes.size() - 1);
+        }
+    }
+
+    // Call when nodes have been added to a pool, from this id on.
+    RAMIFY_INLINE void note_added(pool& into, node_id first) {
+        for (node_id id = first; id < into.nodes.size(); ++id) into.reach.add(into.nodes[id].extra.f);
+        added_ += into.nodes.size() - first;
+        crowded_ = crowded_ || into.nodes.size() >= crowd_;
+    }
+
+    // Cuts the pools that are crowded; reindex(nodes, expected) makes what is left of one findable again.
+    // Returns how many candidates have been added since the last call.
+    template <class Reindex>
+    std::size_t thin_out(best_value& lost, Reindex reindex, bool spare_first) {
+        if (crowded_) {
+            stages_.each([&](pool& each) {
+                if (each.nodes.size() < crowd_ || (spare_first && &each == &stages_.first())) return;
+                each.cut(size, scratch_, lost);
+                try {
+                    reindex(each.nodes, crowd_ + crowd_ / 3);
+                } catch (const out_of_memory&) {
+                    each.nodes.unlink();
+                    throw;
+                }
+            });
+        }
+        crowded_ = false;
+        return std::exchange(added_, 0);
+    }
+
+    // Call after changing `size`.
+    void fit_pools() { crowd_ = size.most() + size.most() / 4 * 3 + 16; }
+
+    // Makes the best of the earliest stage the layer. False if the budget interrupted it. each_root(visit) must
+    // call visit(node_id&) for the steps of the trail that others hold.
+    template <class EachRoot>
+    bool next_layer(best_value& lost, EachRoot each_root) {
         pool& next = stages_.first();
         const std::size_t candidates = next.nodes.size();
         next.cut(size, scratch_, lost);
-        if (remember_ && !kept_.make_room(next.nodes.size(), [&] { return search_->budget.out_of_time(); }))
+        if (!layered() && !kept_.make_room(next.nodes.size(), [&] { return search_->budget.out_of_time(); }))
             return false;
         trail.collect_garbage([&](auto visit) {
+            each_root(visit);
             stages_.each([&](pool& waiting_pool) {
                 for (node& each : waiting_pool.nodes) visit(each.parent);
             });
@@ -121,13 +175,13 @@ public:
         layer_ = {next.nodes.begin(), next.nodes.end()};
         first_id_ = trail.size();
         for (const node& each : layer_) trail.add(step_to(each));
-        if (remember_) remember_layer();
+        if (!layered()) remember_layer();
         return true;
     }
 
     // The best f among the layer, unless it is done with, and the candidates.
-    typename model::best_value reach(bool layer_is_open) {
-        typename model::best_value best;
+    best_value reach(bool layer_is_open) {
+        best_value best;
         if (layer_is_open) best.add(stages_[current_].reach);
         stages_.each([&](const pool& each) { best.add(each.reach); });
         return best;
@@ -142,13 +196,9 @@ public:
     }
 
 private:
-    struct waiting {
-        node fresh;
-        std::uint64_t place = 0;
-        std::uint32_t pool_index;
-
-        waiting(item&& s, const value& g, link from, const typename pool::details& details, std::uint32_t index)
-            : fresh(std::move(s), g, from, details), pool_index(index) {}
+    struct arrival {
+        const item& state;
+        const value& g;
     };
 
     [[nodiscard]] const items& merging() const {
@@ -160,13 +210,12 @@ private:
         }
     }
 
-    [[gnu::noinline]] void thin_out(pool& full, std::size_t crowded) {
-        full.cut(size, scratch_, lost);
-        full.nodes.reindex(crowded);
+    referee<items> referee_of(Context& search) const {
+        return {&merging(), &search.rules.duplicates(), &search.rules.dominance()};
     }
 
-    [[gnu::noinline]] bool was_kept(const waiting& each) {
-        return kept_.covers(each.fresh.state, each.fresh.g, each.place);
+    bool was_kept(Context& search, const child& each) const {
+        return !layered() && kept_.covers(referee_of(search), arrival{each.fresh.state, each.fresh.g}, each.place);
     }
 
     void remember_layer() {
@@ -175,7 +224,7 @@ private:
 
     Context* search_ = nullptr;
     beam_stages<pool> stages_;
-    buffer<waiting> batch_;
+
     buffer<typename pool::standing> scratch_;
     history kept_;
     std::span<node> layer_;
@@ -183,7 +232,9 @@ private:
     node_id first_id_ = 0;             // of the layer, in the trail
     std::int64_t stage_ = 0;
     std::size_t expected_ = 0;  // candidates, for sizing a new pool's index
-    bool remember_ = false;
+    std::size_t crowd_ = 0;     // so many make a pool crowded
+    std::size_t added_ = 0;
+    bool crowded_ = false;
 };
 
 }  // namespace ramify::detail

@@ -1,4 +1,4 @@
-// The candidates for one layer of a beam. Whenever there are twice as many as can be kept, the rest are cut, and the
+// The candidates for one layer of a beam. When there are about twice as many as can be kept, the rest are cut, and the
 // worst survivor becomes a threshold that turns most newcomers away before they are hashed or copied.
 #pragma once
 
@@ -77,8 +77,9 @@ public:
 
     explicit beam_pool(meter& memory) : nodes(memory), last_kept_(memory) {}
 
-    void start(Context& search, const Items& items, std::size_t expected) {
+    void start(Context& search, const Items& items, std::size_t expected, bool depth_matters) {
         search_ = &search;
+        nodes.sparing = model::has_score || (model::has_stage && depth_matters);
         nodes.start(items, search.rules.duplicates(), search.rules.dominance(), expected);
         reach = {};
         last_kept_.clear();

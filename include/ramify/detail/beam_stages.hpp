@@ -4,6 +4,7 @@
 #include <ramify/detail/buffer.hpp>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 
@@ -23,6 +24,13 @@ public:
 
     [[nodiscard]] bool empty() const { return waiting_.empty(); }
     Pool& operator[](std::uint32_t index) { return pools_[index]; }
+
+    // A stage's pool, or null.
+    [[nodiscard]] const Pool* find(std::int64_t stage) const {
+        if (!waiting_.empty() && waiting_.back().stage == stage) return &pools_[waiting_.back().pool];
+        const entry* at = waiting_.begin() + place_of(stage);
+        return at != waiting_.end() && at->stage == stage ? &pools_[at->pool] : nullptr;
+    }
 
     // The index of a stage's pool. A new one is passed to begin(pool).
     template <class Begin>
@@ -53,11 +61,15 @@ private:
         std::uint32_t pool;
     };
 
+    [[nodiscard]] std::ptrdiff_t place_of(std::int64_t stage) const {
+        return std::partition_point(waiting_.begin(), waiting_.end(), [&](const entry& e) { return e.stage > stage; }) -
+               waiting_.begin();
+    }
+
     template <class Begin>
     [[gnu::noinline]] std::uint32_t find_or_add(std::int64_t stage, Begin begin) {
         waiting_.make_room();
-        entry* at =
-            std::partition_point(waiting_.begin(), waiting_.end(), [&](const entry& e) { return e.stage > stage; });
+        entry* at = waiting_.begin() + place_of(stage);
         if (at != waiting_.end() && at->stage == stage) return at->pool;
         if (spare_.empty()) {
             spare_.make_room(pools_.size() + 1);

@@ -1,21 +1,18 @@
 // The tree of a beam's survivors: for each, only how it was reached. Branches that have died out are collected, so
 // memory follows the live part of the tree and not width times depth.
-//
-// For a model that changes in place, the trail also has the one state, and walks it from survivor to survivor.
-// Layers keep the order of their parents, so a sweep of one layer crosses each edge of the tree at most twice.
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
-#include <ramify/detail/cursor.hpp>
+
 #include <ramify/detail/maybe.hpp>
 #include <ramify/detail/replay.hpp>
 
 #include <algorithm>
-#include <array>
+
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <type_traits>
+
+#include <utility>
 #include <vector>
 
 namespace ramify::detail {
@@ -31,14 +28,12 @@ public:
         [[no_unique_address]] only_if<InPlace, maybe<typename model::move>> how{};
     };
 
-    explicit beam_trail(meter& memory)
-        : steps_(memory), renumbered_(memory), walked_(memory), way_down_(memory), cursor_(memory) {}
+    explicit beam_trail(meter& memory) : steps_(memory), renumbered_(memory) {}
 
     void start(Context& search) {
         search_ = &search;
         steps_.clear();
-        walked_.clear();
-        marks_ = {};
+
         collect_at_ = least_to_collect;
     }
 
@@ -49,18 +44,12 @@ public:
         steps_.make_room(more);
     }
     void add(step next) { steps_.push(std::move(next)); }
-    void mark(typename Context::mark which, step last) { marks_[which] = std::move(last); }
 
     // each_root(visit) must call visit(node_id&) for every id that is still needed; they are renumbered.
     template <class EachRoot>
     void collect_garbage(EachRoot each_root) {
         if (steps_.size() < collect_at_) return;
-        const auto each_id = [&](auto visit) {
-            const auto if_any = [&](node_id& id) { id == no_node ? void() : visit(id); };
-            each_root(if_any);
-            for (step& marked : marks_) if_any(marked.from.parent);
-            for (node_id& id : walked_) visit(id);
-        };
+        const auto each_id = [&](auto visit) { each_root([&](node_id& id) { id == no_node ? void() : visit(id); }); };
         renumbered_.assign_zeros(steps_.size());
         each_id([&](node_id& id) { renumbered_[id] = 1; });
         compact();
@@ -68,43 +57,14 @@ public:
         collect_at_ = std::max(least_to_collect, 3 * steps_.size());
     }
 
-    // Parents have smaller ids than their children, so whichever end has the larger id is not the common ancestor.
-    typename model::state& walk_to(node_id target)
-        requires InPlace
-    {
-        way_down_.clear();
-        while (target != (walked_.empty() ? no_node : walked_.back())) {
-            if (target != no_node && (walked_.empty() || target > walked_.back())) {
-                target = steps_[way_down_.push(target)].from.parent;
-            } else {
-                walked_.pop();
-                if (!walked_.empty()) cursor_.back(search_->model);
-            }
-        }
-        walked_.make_room(way_down_.size());
-        for (; !way_down_.empty(); way_down_.pop()) {
-            const step& next = steps_[way_down_.back()];
-            if (next.how) {
-                cursor_.forward(search_->model, *next.how);
-            } else {
-                cursor_.begin_at(search_->model.start(next.from.ordinal));
-            }
-            walked_.push(way_down_.back());
-        }
-        return cursor_.here();
-    }
-
-    // After an exception the state may be anywhere.
-    void forget_position() { walked_.clear(); }
-
     [[nodiscard]] const step& operator[](node_id id) const { return steps_[id]; }
 
     // In place, the path holds only the first state and the last.
-    value trace(typename Context::mark which, typename Context::line_type& line) {
+    value trace(const step& last, typename Context::line_type& line) {
         if constexpr (InPlace) {
             line.path.clear();
             line.moves.clear();
-            const step* at = &marks_[which];
+            const step* at = &last;
             for (; at->how; at = &steps_[at->from.parent]) line.moves.push_back(*at->how);
             std::reverse(line.moves.begin(), line.moves.end());
             auto here = search_->model.start(at->from.ordinal);
@@ -113,7 +73,7 @@ public:
             if (!line.moves.empty()) line.path.push_back(std::move(model::view(here)));
             return search_->solution.value_or(value{});
         } else {
-            return replay(*search_, marks_[which].from, [&](node_id id) { return steps_[id].from; }, choices_, line);
+            return replay(*search_, last.from, [&](node_id id) { return steps_[id].from; }, choices_, line);
         }
     }
 
@@ -141,11 +101,8 @@ private:
     buffer<step> steps_;
     buffer<node_id> renumbered_;
     std::size_t collect_at_ = least_to_collect;
-    std::array<step, 2> marks_;
+
     std::vector<std::uint32_t> choices_;
-    buffer<node_id> walked_;  // from a start to where the state is
-    buffer<node_id> way_down_;
-    std::conditional_t<InPlace, cursor<model>, no_cursor> cursor_;
 };
 
 }  // namespace ramify::detail

@@ -3,17 +3,28 @@
 #pragma once
 
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/team.hpp>
 #include <ramify/options.hpp>
 #include <ramify/result.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
 
 namespace ramify::detail {
+
+// What ends one thread's turn of work, beside the time limit and cancellation.
+struct shift {
+    const std::atomic<std::size_t>* wanted = nullptr;  // it ends when this falls to its index
+    std::size_t index = 0;
+    std::uint64_t nodes = std::numeric_limits<std::uint64_t>::max();
+    double seconds = std::numeric_limits<double>::infinity();
+};
 
 class budget {
 public:
@@ -32,9 +43,33 @@ public:
         timed_ = limits.time_limit != options{}.time_limit;
         watching_ = timed_ || limits.progress || limits.stop.stop_possible();
         stride_ = 1;
+        threads_ = threads_for(limits.threads);
         reason_.reset();
         resume();
     }
+
+    // Begins a shift under the leader's limits. Progress and the gap are left to the leader.
+    void follow(const budget& leader, const shift& own) {
+        const std::uint64_t stride = std::min<std::uint64_t>(stride_, 64);
+        *this = leader;
+        stride_ = stride;
+        shift_ = own;
+        watching_ = true;
+        last_look_ = seconds();
+        shift_.seconds += last_look_;
+        next_report_ = never;
+        next_gap_ = endless;
+        last_node_ = expanded + std::min(own.nodes, endless - expanded);
+        shift_began_ = expanded;
+        resume();
+    }
+
+    [[nodiscard]] std::uint64_t expanded_in_shift() const { return expanded - shift_began_; }
+    [[nodiscard]] unsigned threads() const { return threads_; }
+
+    // How many expansions may be shared out among threads, once due() has said no.
+    [[nodiscard]] std::uint64_t nodes_left() const { return next_count() - expanded; }
+    void look_soon() { next_look_ = 0; }
 
     // Ask before each expansion. Once true it stays true until resume().
     bool due() { return expanded >= next_look_ && look(); }
@@ -97,9 +132,18 @@ private:
     static constexpr double look_interval = 20e-6;
     static constexpr std::uint64_t longest_stride = 1024;
 
+    [[nodiscard]] std::uint64_t next_count() const {
+        return limits_->gap > 0 ? std::min(last_node_, next_gap_) : last_node_;
+    }
+
+    [[nodiscard]] bool shift_over(double now) const {
+        return shift_.wanted != nullptr &&
+               (*shift_.wanted <= shift_.index || (now >= shift_.seconds && expanded > shift_began_));
+    }
+
     [[gnu::noinline]] bool look() {
         if (paused_) return true;
-        next_look_ = limits_->gap > 0 ? std::min(last_node_, next_gap_) : last_node_;
+        next_look_ = next_count();
         if (watching_) watch_clock();
         if (expanded >= last_node_) {
             stop(stopped::node_limit);
@@ -119,7 +163,7 @@ private:
         }
         last_look_ = now;
         next_look_ = std::min(next_look_, expanded + stride_);
-        if (now >= next_report_) pause();
+        if (now >= next_report_ || shift_over(now)) pause();
         check_time(now, expanded > first_node_);
     }
 
@@ -136,6 +180,9 @@ private:
     std::uint64_t last_node_ = endless;
     std::uint64_t next_gap_ = 0;
     std::uint64_t stride_ = 1;
+    std::uint64_t shift_began_ = 0;
+    shift shift_;
+    unsigned threads_ = 1;
     const options* limits_ = nullptr;
     clock::time_point began_;
     double last_look_ = 0;

@@ -67,6 +67,11 @@ public:
     }
     T& push(const T& element) { return push(T(element)); }
 
+    // For threads that fill one buffer: after make_room, each builds its own elements past the end, and then they are
+    // all counted at once.
+    void build_at(std::size_t index, T&& element) { std::construct_at(data_ + index, std::move(element)); }
+    void count_built(std::size_t count) { end_ += count; }
+
     void pop() { std::destroy_at(--end_); }
     void clear() { truncate(0); }
     void truncate(std::size_t count) {

@@ -7,14 +7,19 @@
 #include <ramify/detail/memory.hpp>
 #include <ramify/detail/model.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
 
 namespace ramify::detail {
 
+struct follower {};
+
 template <class Problem>
 class context {
+    std::optional<detail::model<Problem>> own_model_;  // a follower uses its leader's
+
 public:
     using model_type = detail::model<Problem>;
     using state = typename model_type::state;
@@ -26,7 +31,7 @@ public:
     // The two lines that a driver keeps track of.
     enum mark { best, closest };
 
-    model_type model;
+    const model_type& model;
     expander<model_type> rules{model};
     detail::budget budget;
     meter& memory;
@@ -38,13 +43,15 @@ public:
     bool pause_on_solution = false;
     bool keep_ties = false;  // the driver can tell equal values apart, so the bound must not cut them
 
-    context(Problem problem, meter& shared) : model(std::move(problem)), memory(shared) {
+    context(Problem problem, meter& shared) : model(own_model_.emplace(std::move(problem))), memory(shared) {
         if (model.cutoff() && !order::hopeless(*model.cutoff())) to_beat_.add(*model.cutoff());
         if (const auto* known = model.incumbent(); known != nullptr && known->value && beats(*known->value)) {
             solution = known->value;
             to_beat_.add(*known->value);
         }
     }
+    // For another thread: see follow() and absorb().
+    context(const context& leader, follower /*unused*/) : model(leader.model), memory(leader.memory) {}
     context(const context&) = delete;
     context& operator=(const context&) = delete;
     context(context&&) = delete;
@@ -112,6 +119,39 @@ public:
             }
         }
         return false;
+    }
+
+    // Begins a shift with what the leader knows, and with nothing counted.
+    [[gnu::noinline]] void follow(const context& leader, const shift& own) {
+        budget.follow(leader.budget, own);
+        rules.counts = {leader.rules.counts.prunings, 0, {}};
+        for (stats::pruning& each : rules.counts.prunings) each.hits = 0;
+        solution = leader.solution;
+        to_beat_ = leader.to_beat_;
+        promise_ = leader.promise_;
+        keep_ties = leader.keep_ties;
+        solution_is_new = closest_is_new = false;
+        pause_on_solution = true;  // so that the others hear of it
+    }
+
+    // Adds what a follower has counted and found, and calls take(mark) for each of its lines that is to be kept.
+    template <class Take>
+    void absorb(const context& other, Take take) {
+        budget.expanded += other.budget.expanded_in_shift();
+        rules.counts.generated += other.rules.counts.generated;
+        rules.counts.lost.add(other.rules.counts.lost);
+        for (std::size_t i = 0; i < rules.counts.prunings.size(); ++i) {
+            rules.counts.prunings[i].hits += other.rules.counts.prunings[i].hits;
+        }
+        if (other.closest_is_new && other.promise_ && (!promise_ || order::better(*other.promise_, *promise_))) {
+            promise_ = other.promise_;
+            closest_is_new = true;
+            take(closest);
+        }
+        if (other.solution_is_new && other.solution && (keep_ties || beats(*other.solution))) {
+            take(best);
+            record(*other.solution);
+        }
     }
 
 private:

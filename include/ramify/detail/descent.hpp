@@ -26,9 +26,16 @@ public:
         [[no_unique_address]] only_if<model::in_place, maybe<typename model::move>> how{};
     };
 
-    explicit descent(meter& memory) : steps_(memory), marked_{buffer<step>(memory), buffer<step>(memory)} {}
+    struct step {
+        choice taken{};
+        std::uint64_t stamp = 0;  // equal stamps mean equal lines up to here
+    };
 
-    void start() {
+    descent(meter& memory, buffer<step>& steps) : steps_(steps), marked_{buffer<step>(memory), buffer<step>(memory)} {}
+
+    // Lines pass between descents, so each has a number that sets its stamps apart.
+    void start(std::size_t number) {
+        stamps_ = std::uint64_t{number} << 52;
         for (buffer<step>& line : marked_) {
             line.clear();
             line.add();
@@ -40,12 +47,10 @@ public:
     [[gnu::noinline]] void set(std::size_t depth, choice taken) { steps_[depth] = {std::move(taken), ++stamps_}; }
     const choice& operator[](std::size_t depth) const { return steps_[depth].taken; }
 
-    // Copies only what has changed since the last time, so that improving at each of a million steps stays linear.
-    void mark(typename Context::mark which, std::size_t depth) {
-        buffer<step>& line = marked_[which];
-        line.fill_to(depth + 1);
-        line.truncate(depth + 1);
-        for (++depth; depth-- > 0 && line[depth].stamp != steps_[depth].stamp;) line[depth] = steps_[depth];
+    void mark(typename Context::mark which, std::size_t depth) { copy(steps_, depth + 1, marked_[which]); }
+
+    void take_mark(typename Context::mark which, const descent& other) {
+        copy(other.marked_[which], other.marked_[which].size(), marked_[which]);
     }
 
     value trace(Context& search, typename Context::mark which, typename Context::line_type& line) {
@@ -68,12 +73,14 @@ public:
     }
 
 private:
-    struct step {
-        choice taken{};
-        std::uint64_t stamp = 0;
-    };
+    // Copies only what has changed since the last time, so that improving at each of a million steps stays linear.
+    static void copy(const buffer<step>& from, std::size_t length, buffer<step>& to) {
+        to.fill_to(length);
+        to.truncate(length);
+        while (length-- > 0 && to[length].stamp != from[length].stamp) to[length] = from[length];
+    }
 
-    buffer<step> steps_;
+    buffer<step>& steps_;  // NOLINT(cppcoreguidelines-avoid-const-or-ref-data-members)
     std::array<buffer<step>, 2> marked_;
     std::vector<std::uint32_t> ordinals_;
     std::uint64_t stamps_ = 0;

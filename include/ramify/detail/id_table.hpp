@@ -7,6 +7,7 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
+#include <ramify/detail/hash_range.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/memory.hpp>
 
@@ -31,8 +32,12 @@ class id_table {
 public:
     using slot = std::uint32_t;
 
-    // One bit of a slot always belongs to the hash, which keeps it from being zero.
+// One bit of a slot always belongs to the hash, which keeps it from being zero.
+#ifdef RAMIFY_DETAIL_MOST_IDS  // for testing what happens at the limit
+    static constexpr std::size_t most_ids = RAMIFY_DETAIL_MOST_IDS;
+#else
     static constexpr std::size_t most_ids = std::size_t{3} << 29;
+#endif
 
     explicit id_table(meter& memory) : groups_(memory) {}
 
@@ -52,6 +57,31 @@ public:
         return needed < usable_ || rebuild(stored, needed, hash_of, interrupted);
     }
 
+    // The same in steps, for threads: the caller enters the ids from this one on, and says how far it has come.
+    std::size_t first_missing(std::size_t stored, std::size_t more) {
+        if (stored + more < usable_) return stored;
+        if (stored + more >= capacity_) resize(stored + more + 1);
+        holds_up_to(rebuilt_, stored);
+        return rebuilt_;
+    }
+    void holds_up_to(std::size_t end, std::size_t stored) {
+        rebuilt_ = end;
+        if (end == stored) usable_ = capacity_;
+    }
+
+    // Whether find() would keep to the part of the table that belongs to this range.
+    [[nodiscard]] bool stays_within(std::uint64_t hash, const hash_range& range) const {
+        for (std::size_t at = home(hash); at < groups_.size() && range.covers(at, shift_); ++at) {
+            if (groups_[at].slots.back() == 0) return true;
+        }
+        return false;
+    }
+
+    // For an id whose state is known not to be there.
+    void insert(std::uint64_t hash, node_id id) {
+        find(hash, [](node_id /*unused*/) { return false; }) = entry(hash, id);
+    }
+
     [[nodiscard]] bool usable() const { return usable_ > 0; }
 
     // Whether probes are likely to miss the cache.
@@ -59,7 +89,7 @@ public:
 
     // Safe at any time.
     void prefetch(std::uint64_t hash) const {
-        if (usable()) detail::prefetch(&groups_[home(hash)]);
+        if (capacity_ > 0) detail::prefetch(&groups_[home(hash)]);
     }
 
     // The id that find() will most likely look at, or else 0: without a branch, since it is only for prefetching.
@@ -145,10 +175,7 @@ private:
                 detail::prefetch(&groups_[home(hashes[i].value_or(0))]);
             }
             for (std::size_t i = 0; i < count; ++i, ++rebuilt_) {
-                if (const auto hash = hashes[i]) {
-                    find(*hash, [](node_id /*unused*/) { return false; }) =
-                        entry(*hash, static_cast<node_id>(rebuilt_));
-                }
+                if (const auto hash = hashes[i]) insert(*hash, static_cast<node_id>(rebuilt_));
             }
             if (rebuilt_ % 512 == 0 && rebuilt_ < stored && interrupted()) return false;
         }

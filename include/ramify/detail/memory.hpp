@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -16,21 +17,26 @@ namespace ramify::detail {
 // The library's storage cannot grow. A search catches this and stops, but lets a hook's own bad_alloc pass.
 struct out_of_memory : std::bad_alloc {};
 
+// Threads share it, which costs little: it is touched only when something grows.
 class meter {
 public:
     std::size_t limit = std::numeric_limits<std::size_t>::max();
 
     [[nodiscard]] std::size_t used() const { return used_; }
     [[nodiscard]] std::size_t peak() const { return peak_; }
-    [[nodiscard]] std::size_t room() const { return limit - std::min(limit, used_); }
+    [[nodiscard]] std::size_t room() const { return limit - std::min(limit, used()); }
 
-    void add(std::size_t bytes) { peak_ = std::max(peak_, used_ += bytes); }
+    void add(std::size_t bytes) {
+        const std::size_t now = used_ += bytes;
+        for (std::size_t known = peak_; known < now && !peak_.compare_exchange_weak(known, now);) {
+        }
+    }
     void remove(std::size_t bytes) { used_ -= bytes; }
-    void forget_peak() { peak_ = used_; }
+    void forget_peak() { peak_ = used(); }
 
 private:
-    std::size_t used_ = 0;
-    std::size_t peak_ = 0;
+    std::atomic<std::size_t> used_ = 0;
+    std::atomic<std::size_t> peak_ = 0;
 };
 
 inline constexpr std::size_t huge_page = std::size_t{2} << 20;

@@ -1,8 +1,8 @@
 // The states that a search has reached, numbered in order, with the `duplicates` and `dominance` prunings.
 //
 // A node never changes its state, value or parent: a better arrival is a new node, and the old one is marked dead.
-// So every path still plays as it was found. The index leads from a key to its newest node; with dominance, the
-// other live nodes of that key hang from it in a list. Under rank() the index is a plain array.
+// So every path still plays as it was found. The index leads from a key to one of its live nodes, from which the
+// others hang (see rivals.hpp). Under rank() the index is a plain array.
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
@@ -10,6 +10,7 @@
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/model.hpp>
 #include <ramify/detail/replay.hpp>
+#include <ramify/detail/rivals.hpp>
 #include <ramify/result.hpp>
 
 #include <algorithm>
@@ -28,8 +29,11 @@ class node_store {
     using item = typename Items::state;
     using value = typename Items::value;
     using order = typename Items::order;
+    static constexpr bool has_resource = requires { requires Items::has_resource; };
 
 public:
+    using items = Items;
+
     struct node {
         [[no_unique_address]] item state;
         value g;
@@ -40,6 +44,7 @@ public:
         std::uint32_t indexed : 1 = 0;    // the index leads here
         std::uint32_t unchecked : 1 = 0;  // it has yet to be looked up
         [[no_unique_address]] only_if<Items::has_dominance, node_id, 1> next = no_node;
+        [[no_unique_address]] only_if<has_resource, node_id, 2> more = no_node;
         [[no_unique_address]] Extra extra;
 
         node(item&& s, const value& so_far, link from, Extra own)
@@ -52,15 +57,15 @@ public:
         [[nodiscard]] link from() const { return {parent, ordinal}; }
     };
 
+    bool sparing = false;  // set it if Extra::spares may say yes: rivals then have no order
+
     explicit node_store(meter& memory) : nodes_(memory), index_(memory), by_rank_(memory), memory_(&memory) {}
 
     // Forgets all nodes, in time that does not depend on how many ranks there are.
-    void start(const Items& items, stats::pruning& duplicates, stats::pruning& dominance, std::size_t expected = 0) {
-        items_ = &items;
-        duplicates_ = &duplicates;
-        dominance_ = &dominance;
-        by_dominance_ = Items::has_dominance && dominance.on;
-        merging_ = duplicates.on || by_dominance_;
+    void start(const Items& hooks, stats::pruning& duplicates, stats::pruning& dominance, std::size_t expected = 0) {
+        items_ = &hooks;
+        judge_ = {&hooks, &duplicates, &dominance};
+        merging_ = judge_.merging();
         first_entry_ += static_cast<node_id>(nodes_.size());
         novelty_ = 0;
         unlisted_ = 0;
@@ -78,12 +83,10 @@ public:
     // Call before adding. False if interrupted() asked for a pause.
     template <class Interrupted>
     bool make_room(std::size_t more, Interrupted interrupted) {
-        if (nodes_.size() + more >= id_table::most_ids) throw out_of_memory{};
-        nodes_.make_room(more);
-        const auto hash_of = [&](node_id id) {
-            return nodes_[id].indexed ? std::optional(items_->hash(nodes_[id].state)) : std::nullopt;
-        };
-        return direct() || !merging_ || index_.make_room(nodes_.size(), more, hash_of, interrupted, unlisted_);
+        make_room_for_nodes(more);
+        return !hashed() ||
+               index_.make_room(
+                   nodes_.size(), more, [&](node_id id) { return listed_hash(id); }, interrupted, unlisted_);
     }
 
     // Where a state belongs in the index: its hash or its rank. Starts to fetch that part of the index.
@@ -103,7 +106,7 @@ public:
     // Otherwise it always says no. It holds until a node is added, and counts no hits.
     [[nodiscard]] auto quick_test() const {
         const bool on = direct() && merging_ && !Items::has_dominance && !nodes_.empty();
-        const Items* items = items_;
+        const Items* hooks = items_;
         const id_table::slot* entries = by_rank_.begin();
         const node* all = nodes_.begin();
         const node_id first = first_entry_;
@@ -111,7 +114,7 @@ public:
         return [=]([[maybe_unused]] const item& s, [[maybe_unused]] const value& g) RAMIFY_INLINE {
             if constexpr (Ranked) {
                 if (!on) return false;
-                const node_id entry = entries[items->checked_rank(s, ranks)];
+                const node_id entry = entries[hooks->checked_rank(s, ranks)];
                 const bool as_good = !order::improves(g, all[std::max(entry, first) - first].g);
                 return static_cast<bool>((entry >= first) & as_good);
             } else {
@@ -127,18 +130,38 @@ public:
         for (const auto& each : batch) prefetch(nodes_.begin() + index_.likely_id(each.place));
     }
 
-    // The newest node with this state's key, if any.
-    node_id find(const item& s, std::uint64_t place) { return id_in(slot_for(s, place)); }
+    // A live node with this state's key, if any.
+    [[nodiscard]] node_id find(const item& s, std::uint64_t place) const {
+        return id_in(const_cast<node_store*>(this)->slot_for(
+            s, place));  // NOLINT(cppcoreguidelines-pro-type-const-cast): only read
+    }
+
+    // The best live node that is, or dominates, this state.
+    node_id best_match(const item& s) {
+        const node_id head = find(s, place_of(s));
+        if constexpr (has_resource) {
+            if (judge_.dominance->on) return rival_tree<Items>::nearest_above(*items_, nodes_.begin(), head, s);
+        }
+        return Items::has_dominance ? best_below(head, s) : head;
+    }
 
     // Whether add() would turn such a node away.
-    bool covers(const item& s, const value& g, std::uint64_t place) {
-        return merging_ && covered(find(s, place), arrival{s, g, {}});
+    bool covers(const item& s, const value& g, std::uint64_t place) { return covers(judge_, arrival{s, g, {}}, place); }
+
+    // The same for any thread, while none adds a node.
+    bool covers(const referee<Items>& judge, const auto& fresh, std::uint64_t place) const {
+        if (!merging_ || !(direct() || index_.usable())) return false;
+        const node_id head = find(fresh.state, place);
+        if constexpr (has_resource) {
+            if (!sparing) return rival_tree<Items>::covers(judge, nodes_.begin(), head, fresh);
+        }
+        return rival_list<Items>::covers(judge, nodes_.begin(), head, fresh);
     }
 
     // Stores the node unless one that is as good is there. Returns whether it did.
     bool add(node&& fresh, std::uint64_t place) {
         const auto store = [&]() -> node& { return nodes_.push(std::move(fresh)); };
-        if (merging_) return enter(fresh, size(), place, store);
+        if (merging_) return noted(enter(judge_, fresh, size(), place, store));
         store();
         return true;
     }
@@ -154,7 +177,7 @@ public:
         node& late = nodes_[id];
         if (!late.unchecked) return true;
         late.unchecked = 0;
-        const bool is_new = enter(late, id, items_->hash(late.state), [&]() -> node& { return late; });
+        const bool is_new = noted(enter(judge_, late, id, items_->hash(late.state), [&]() -> node& { return late; }));
         unlisted_ -= is_new;
         return is_new;
     }
@@ -186,6 +209,16 @@ public:
         nodes_.truncate(kept);
     }
 
+    // If reindex() fails: makes each node findable again, though not through its rivals.
+    void unlink() {
+        index_.clear();
+        for (node& each : nodes_) {
+            each.next = no_node;
+            each.more = no_node;
+            each.indexed = 1;
+        }
+    }
+
     // Builds the index again, in the memory that it has.
     void reindex(std::size_t expected)
         requires(!Ranked)
@@ -203,6 +236,9 @@ public:
     }
 
 private:
+    template <class Store>
+    friend class shared_store;
+
     struct arrival {
         const item& state;
         const value& g;
@@ -211,6 +247,17 @@ private:
 
     // Beyond this an array costs more than hashing the states that are reached.
     static constexpr std::size_t most_ranks = std::size_t{1} << 28;
+
+    [[nodiscard]] bool hashed() const { return merging_ && !direct(); }
+
+    void make_room_for_nodes(std::size_t more) {
+        if (nodes_.size() + more >= id_table::most_ids) throw out_of_memory{};
+        nodes_.make_room(more);
+    }
+
+    [[nodiscard]] std::optional<std::uint64_t> listed_hash(node_id id) const {
+        return nodes_[id].indexed ? std::optional(items_->hash(nodes_[id].state)) : std::nullopt;
+    }
 
     void start_ranks() {
         ranks_ = 0;
@@ -233,82 +280,61 @@ private:
         return slot != 0 ? index_.id_in(slot) : no_node;
     }
 
+    RAMIFY_INLINE bool noted(bool is_new) {
+        novelty_ = std::clamp(novelty_ + (is_new ? 1 : -2), -64, 64);
+        return is_new;
+    }
+
     // store() is called if the node is new. Its flags are set after that: a copy stalls on a byte just written.
     template <class Store>
-    RAMIFY_INLINE bool enter(const node& fresh, node_id id, std::uint64_t place, Store store) {
+    RAMIFY_INLINE bool enter(const referee<Items>& judge, const node& fresh, node_id id, std::uint64_t place,
+                             Store store) {
         id_table::slot& slot = slot_for(fresh.state, place);
-        const node_id old_head = id_in(slot);
-        node_id head = old_head;
-        const bool is_new = prevails(fresh, head);
-        novelty_ = std::clamp(novelty_ + (is_new ? 1 : -2), -64, 64);
-        if (!is_new) return false;
-        if (old_head != no_node) nodes_[old_head].indexed = 0;
-        node& stored = store();
-        stored.next = head;
-        stored.indexed = 1;
-        slot = direct() ? first_entry_ + id : index_.entry(place, id);
-        return true;
-    }
-
-    void relink(node_id id, std::uint64_t place) {
-        id_table::slot& slot = slot_for(nodes_[id].state, place);
-        if (slot != 0) nodes_[id_in(slot)].indexed = 0;
-        nodes_[id].next = id_in(slot);
-        nodes_[id].indexed = 1;
-        slot = index_.entry(place, id);
-    }
-
-    // Whether `a` makes `b`, which has the same key, needless. Counts the hit if so.
-    RAMIFY_INLINE bool replaces(const node& a, const auto& b) {
-        bool as_good = !order::improves(b.g, a.g);
-        if constexpr (std::is_trivially_copyable_v<item> && sizeof(item) <= 64) {
-            as_good &= items_->dominates(a.state, b.state);  // cheaper than a branch that cannot be predicted
-        } else {
-            as_good = as_good && items_->dominates(a.state, b.state);
-        }
-        if (!as_good) return false;
-        if constexpr (requires { a.extra.spares(b.extra, true); }) {
-            if (a.extra.spares(b.extra, !order::improves(a.g, b.g))) return false;
-        }
-        const bool twins = !Items::has_dominance || (duplicates_->on & items_->dominates(b.state, a.state));
-        if (!twins && !by_dominance_) return false;
-        ++(twins ? duplicates_ : dominance_)->hits;
-        return true;
-    }
-
-    bool covered(node_id head, const auto& fresh) {
-        for (node_id id = head; id != no_node; id = after(id)) {
-            if (replaces(nodes_[id], fresh)) return true;
-        }
-        return false;
-    }
-
-    [[nodiscard]] node_id after([[maybe_unused]] node_id id) const {
-        if constexpr (Items::has_dominance) {
-            return nodes_[id].next;
-        } else {
-            return no_node;
-        }
-    }
-
-    // Compares `fresh` with the live nodes of its key. False if one replaces it; otherwise those that it replaces
-    // are dead, and `head` leads to the rest.
-    RAMIFY_INLINE bool prevails(const node& fresh, node_id& head) {
-        for (node_id id = head, before = no_node; id != no_node; id = after(id)) {
-            node& old = nodes_[id];
-            if (replaces(old, fresh)) return false;
-            if (replaces(fresh, old)) {
-                old.dead = 1;
-                if (before == no_node) {
-                    head = after(id);
-                } else {
-                    nodes_[before].next = old.next;
-                }
-            } else {
-                before = id;
+        node_id head = id_in(slot);
+        if constexpr (has_resource) {
+            if (!sparing) {
+                if (rival_tree<Items>::covers(judge, nodes_.begin(), head, fresh)) return false;
+                const node& stored = store();
+                const auto replaced = [&](const node& old) { return judge.replaces(stored, old); };
+                lead_to(slot, place, rival_tree<Items>::insert(*items_, nodes_.begin(), head, id, replaced));
+                return true;
             }
         }
+        if (!rival_list<Items>::clear_way(judge, nodes_.begin(), head, fresh)) return false;
+        store().next = head;
+        lead_to(slot, place, id);
         return true;
+    }
+
+    // Enters a node that is known to have no rival that replaces it, or that it replaces.
+    void relink(node_id id, std::uint64_t place) {
+        id_table::slot& slot = slot_for(nodes_[id].state, place);
+        nodes_[id].indexed = 0;
+        if constexpr (has_resource) {
+            const auto never = [](const node& /*unused*/) { return false; };
+            if (!sparing)
+                return lead_to(slot, place, rival_tree<Items>::insert(*items_, nodes_.begin(), id_in(slot), id, never));
+        }
+        nodes_[id].next = id_in(slot);
+        lead_to(slot, place, id);
+    }
+
+    RAMIFY_INLINE void lead_to(id_table::slot& slot, std::uint64_t place, node_id id) {
+        if (const node_id old = id_in(slot); old != no_node) nodes_[old].indexed = 0;
+        nodes_[id].indexed = 1;
+        slot = direct() ? first_entry_ + id : index_.entry(place, id);
+    }
+
+    [[nodiscard]] node_id best_below(node_id id, const item& s) const {
+        node_id best = no_node;
+        const auto consider = [&](node_id rival) {
+            if (rival != no_node && (best == no_node || order::better(nodes_[rival].g, nodes_[best].g))) best = rival;
+        };
+        for (; id != no_node; id = rival_list<Items>::after(nodes_[id])) {
+            if (items_->dominates(nodes_[id].state, s)) consider(id);
+            if constexpr (has_resource) consider(best_below(nodes_[id].more, s));
+        }
+        return best;
     }
 
     buffer<node> nodes_;
@@ -319,11 +345,9 @@ private:
     node_id first_entry_ = 1;
     meter* memory_;
     const Items* items_ = nullptr;
-    stats::pruning* duplicates_ = nullptr;
-    stats::pruning* dominance_ = nullptr;
+    referee<Items> judge_;
     int novelty_ = 0;
     bool merging_ = true;
-    bool by_dominance_ = true;
 };
 
 // Children are stored a batch at a time, so that their cache misses overlap.

@@ -34,6 +34,13 @@ public:
         }
         void set(std::size_t rank) const { static_cast<void>(insert(rank)); }
 
+        void set_atomically(std::size_t rank) const {
+            auto* target = reinterpret_cast<std::uint64_t*>(&words[rank / 64]);
+            const std::uint64_t bit = std::uint64_t{1} << rank % 64;
+            if ((__atomic_load_n(target, __ATOMIC_RELAXED) & bit) == 0)
+                __atomic_fetch_or(target, bit, __ATOMIC_RELAXED);
+        }
+
         // Whether the rank is new.
         [[nodiscard]] bool insert(std::size_t rank) const {
             const auto before = static_cast<std::uint64_t>(words[rank / 64]);

@@ -20,25 +20,42 @@ class revisits {
     using value = typename model::value;
 
 public:
-    explicit revisits(meter& memory) : path_(memory), newest_(memory), table_(memory) {}
+    struct visit {
+        std::conditional_t<model::has_dominance, state, typename model::stored_key> what;
+        value g;
+    };
+    // The path is a chained hash table that grows and shrinks like a stack.
+    struct path_entry {
+        visit seen;
+        std::uint64_t hash;
+        std::uint32_t older;  // 1 + the depth of the previous entry in the same chain, or 0
+    };
+
+    revisits(meter& memory, buffer<path_entry>& path) : path_(path), newest_(memory), table_(memory) {}
 
     void start(Context& search, std::size_t table_size) {
         search_ = &search;
         on_ = search.rules.duplicates().on || (model::has_dominance && search.rules.dominance().on);
         path_.clear();
         newest_.clear();
-        const std::size_t affordable = table_.size() + search.memory.room() / 2 / sizeof(table_entry);
+        const std::size_t share = search.budget.threads() > 1 ? 3 : 2;  // other threads will take as much again
+        const std::size_t affordable = table_.size() + search.memory.room() / share / sizeof(table_entry);
         table_size_ = on_ ? std::bit_floor(std::min(table_size, affordable)) : 0;
-        table_.fill_to(table_size_);
         forget();
     }
+
+    [[nodiscard]] std::size_t table_size() const { return table_size_; }
 
     // Empties the table.
     void forget() { ++pass_; }
 
+    void path_changed() { newest_.clear(); }
+
     // Shortens the path to `depth` states, and gets ready for it to reach `deepest`.
     void rewind(std::size_t depth, std::size_t deepest) {
         if (!on_) return;
+        table_.fill_to(table_size_);
+        if (newest_.empty()) path_.truncate(std::min(path_.size(), depth));
         while (path_.size() > depth) leave();
         if (newest_.size() >= 2 * deepest) return;
         newest_.assign_zeros(std::bit_ceil(3 * deepest));
@@ -66,16 +83,6 @@ public:
     }
 
 private:
-    struct visit {
-        std::conditional_t<model::has_dominance, state, typename model::stored_key> what;
-        value g;
-    };
-    // The path is a chained hash table that grows and shrinks like a stack.
-    struct path_entry {
-        visit seen;
-        std::uint64_t hash;
-        std::uint32_t older;  // 1 + the depth of the previous entry in the same chain, or 0
-    };
     struct table_entry {
         std::optional<visit> seen;
         std::uint32_t pass = 0;
@@ -115,7 +122,7 @@ private:
     }
 
     Context* search_ = nullptr;
-    buffer<path_entry> path_;
+    buffer<path_entry>& path_;  // NOLINT(cppcoreguidelines-avoid-const-or-ref-data-members)
     buffer<std::uint32_t> newest_;
     buffer<table_entry> table_;
     std::size_t table_size_ = 0;

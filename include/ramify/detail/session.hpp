@@ -188,7 +188,7 @@ private:
         result_.stats.generated = counts.generated;
         result_.stats.prunings.assign(counts.prunings.begin(), counts.prunings.end());
         result_.stats.peak_bytes = memory_.peak();
-        if constexpr (requires { engine_.threads(); }) result_.stats.threads = engine_.threads();
+        if constexpr (requires { requires engine_type::parallel; }) result_.stats.threads = search().budget.threads();
         result_.stats.hooks = model::hook_names;
         result_.stats.seconds = seconds_ + search().budget.seconds();
         if (phase_ != phase::broken) seconds_ = result_.stats.seconds;

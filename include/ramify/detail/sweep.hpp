@@ -1,9 +1,9 @@
 // explore for valued edges or dominance, where a state may be reached again, and better. Minimising, it goes in
-// Dijkstra's order, so that this is rare; maximising, it goes layer by layer.
+// Dijkstra's order, so that this is rare, and a layer is the states of one value; maximising, it goes by depth.
 #pragma once
 
 #include <ramify/detail/explore_settings.hpp>
-#include <ramify/detail/graph.hpp>
+#include <ramify/detail/layered_graph.hpp>
 #include <ramify/detail/open_list.hpp>
 
 #include <cmath>
@@ -23,27 +23,27 @@ class sweep {
     static constexpr bool by_value = model::valued && !model::maximising;
 
 public:
-    explicit sweep(meter& memory) : graph_(memory), open_(memory) {}
+    explicit sweep(meter& memory) : graph_(memory), layer_(memory), open_(memory) {}
 
     void start(Context& search, const explore_settings& settings) {
         if (!Number<value> && !std::isinf(settings.radius)) fail("a radius needs values that are numbers");
         search_ = &search;
         radius_ = settings.radius;
-        next_ = 0;
-        current_ = no_node;
+        next_ = queued_ = 0;
+        layer_.clear();
         open_.clear();
         graph_.start(search);
-        for (std::uint32_t i = 0; i < search.model.start_count(); ++i) take(search.model.start(i), {}, {no_node, i}, 0);
-        store_batch();
+        for (std::uint32_t i = 0; i < search.model.start_count(); ++i)
+            take(graph_, search.model.start(i), {}, {no_node, i}, 0);
+        graph_.store_batch();
     }
 
     bool advance() {
-        while (current_ != no_node || select()) {
-            if (search_->budget.due()) return false;
-            expand(current_);
-            if (!store_batch()) return false;
-            current_ = no_node;
+        const auto expand_at = [this](scout& own, std::size_t index) { expand(own, layer_[index]); };
+        while (next_ < layer_.size() || begin_layer()) {
+            if (search_->budget.due() || !graph_.expand_some(next_, layer_.size(), expand_at)) return false;
         }
+        graph_.dismiss_threads();  // the table may live long
         return true;
     }
 
@@ -72,60 +72,60 @@ public:
     // With dominance: the best node that is, or dominates, this state.
     node_id find(const state& s) {
         graph_.nodes.make_room(0, uninterrupted);
-        node_id id = graph_.nodes.find(s, graph_.nodes.place_of(s));
-        if constexpr (model::has_dominance) {
-            for (node_id rival = std::exchange(id, no_node); rival != no_node; rival = graph_.nodes[rival].next) {
-                const bool better = id == no_node || model::order::better(value_at(rival), value_at(id));
-                if (better && search_->model.dominates(state_of(rival), s)) id = rival;
-            }
-        }
-        return id;
+        return graph_.nodes.best_match(s);
     }
 
     void trace(node_id id, typename Context::line_type& line) { graph_.trace(graph_.nodes[id].from(), line); }
 
 private:
-    bool select() {
+    using scout = intake<Context, std::uint32_t>;
+
+    bool begin_layer() {
+        layer_.clear();
+        next_ = 0;
         if constexpr (by_value) {
-            const auto* next = open_.top([&](node_id id) { return !listed(id); }, [](node_id /*unused*/) {});
-            if (next == nullptr) return false;
-            current_ = next->id;
-            open_.pop();
+            for (; queued_ < id_count(); ++queued_) {
+                open_.make_room();
+                open_.push({value_at(queued_), value_at(queued_), queued_});
+            }
+            const auto top = [&] {
+                return open_.top([&](node_id id) { return !listed(id); }, [](node_id /*unused*/) {});
+            };
+            for (const auto* next = top(); next != nullptr; next = top()) {
+                if (!layer_.empty() && model::order::better(value_at(layer_[0]), next->priority)) break;
+                layer_.push(next->id);
+                open_.pop();
+            }
         } else {
-            while (next_ < id_count() && !listed(next_)) ++next_;
-            if (next_ == id_count()) return false;
-            current_ = next_++;
+            layer_.make_room(id_count() - queued_);
+            for (; queued_ < id_count(); ++queued_) {
+                if (listed(queued_)) layer_.push(queued_);
+            }
         }
-        return true;
+        return !layer_.empty();
     }
 
-    void expand(node_id id) {
+    void expand(scout& own, node_id id) const {
         const auto& parent = graph_.nodes[id];
-        ++search_->budget.expanded;
-        graph_.begin_batch();
-        search_->rules.children(parent.state, parent.g, [&](state&& child, const value& g, const auto&, auto ordinal) {
-            take(std::move(child), g, {id, ordinal}, parent.extra + 1);
-        });
+        ++own.search().budget.expanded;
+        own.search().rules.children(parent.state, parent.g,
+                                    [&](state&& child, const value& g, const auto&, auto ordinal) {
+                                        take(own, std::move(child), g, {id, ordinal}, parent.extra + 1);
+                                    });
     }
 
-    void take(state&& s, const value& g, link from, std::uint32_t depth) {
+    void take(scout& own, state&& s, const value& g, link from, std::uint32_t depth) const {
         if constexpr (Number<value>) {
             if (std::abs(static_cast<double>(g)) > radius_) return;
         }
-        graph_.take(std::move(s), g, from, depth);
-    }
-
-    bool store_batch() {
-        const auto prepare = [&] { by_value ? open_.make_room() : void(); };
-        return graph_.store_batch(prepare, [&](node_id id, const auto& /*prospect*/) {
-            if (by_value) open_.push({value_at(id), value_at(id), id});
-        });
+        own.take(std::move(s), g, from, depth);
     }
 
     Context* search_ = nullptr;
-    graph<Context, std::uint32_t> graph_;  // each node knows its depth
-    node_id next_ = 0;
-    node_id current_ = no_node;
+    layered_graph<Context, std::uint32_t> graph_;  // each node knows its depth
+    buffer<node_id> layer_;
+    std::size_t next_ = 0;  // in the layer
+    node_id queued_ = 0;    // the nodes from this one on have yet to be put in line
     double radius_ = 0;
     open_list<value, model::sense> open_;
 };

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 #include <ramify/detail/buffer.hpp>
+#include <ramify/detail/hash_range.hpp>
 #include <ramify/detail/key.hpp>
 #include <ramify/detail/memory.hpp>
 #include <type_traits>
@@ -56,18 +57,32 @@ public:
                std::uint64_t{word != 0};
     }
 
+    [[nodiscard]] bool has(std::uint64_t word) const { return word == 0 ? has_zero_ : slots_[slot_for(word)] != 0; }
+
     // Whether the word is new.
     bool insert(std::uint64_t word) {
         if (word == 0) return !std::exchange(has_zero_, true);  // zero marks a free slot
+        return std::exchange(slots_[slot_for(word)], word) == 0;
+    }
+
+    // Whether insert() would keep to the part of the table that belongs to this range.
+    [[nodiscard]] bool stays_within(std::uint64_t word, const hash_range& range) const {
+        for (std::size_t at = home(word); at < slots_.size() && range.covers(at / 4, shift_ + 2); at += 4) {
+            if (slots_[at + 3] == 0) return true;
+        }
+        return false;
+    }
+
+private:
+    [[nodiscard]] std::size_t slot_for(std::uint64_t word) const {
         std::size_t at = home(word);
         const std::uint64_t* four = &slots_[at];
         const auto passed = [&](std::size_t i) { return std::size_t{four[i] != 0} & std::size_t{four[i] != word}; };
         at += passed(0) * (1 + passed(1) * (1 + passed(2)));
         while (slots_[at] != 0 && slots_[at] != word) at = (at + 1) & (slots_.size() - 1);
-        return std::exchange(slots_[at], word) == 0;
+        return at;
     }
 
-private:
     static std::size_t slots_for(std::size_t count) {
         return std::bit_ceil(std::max<std::size_t>(count / 3 * 4 + 4, 64));
     }

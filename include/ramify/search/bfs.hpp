@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ramify/detail/driver.hpp>
-#include <ramify/detail/graph.hpp>
+#include <ramify/detail/layered_graph.hpp>
 
+#include <cstddef>
 #include <string_view>
-#include <utility>
 
 namespace ramify {
 
@@ -17,21 +17,28 @@ class breadth_first {
     using value = typename model::value;
 
 public:
+    static constexpr bool parallel = true;
+
     explicit breadth_first(meter& memory) : graph_(memory) {}
 
     void start(Context& search, no_settings /*unused*/) {
         search_ = &search;
         next_ = layer_end_ = 0;
-        this_layer_ = next_layer_ = {};
+        this_layer_ = {};
         graph_.start(search);
         graph_.offer_starts();
-        store_batch();
+        graph_.store_batch();
     }
 
     bool advance() {
+        const auto expand = [this](auto& scout, std::size_t index) {
+            const auto id = static_cast<node_id>(index);
+            if (const auto& node = graph_.nodes[id]; !node.closed && !scout.search().cuts(reach_of(node)))
+                scout.offer_children(id);
+        };
         while (next_ < layer_end_ || begin_layer()) {
-            if (!model::valued && !search_->beats(model::add(graph_.nodes[next_].g, {}))) break;
-            if (search_->budget.due() || !expand_batch()) return false;
+            if (!model::valued && !search_->beats(model::add(graph_.nodes[static_cast<node_id>(next_)].g, {}))) break;
+            if (search_->budget.due() || !graph_.expand_some(next_, layer_end_, expand)) return false;
         }
         this_layer_ = {};
         return true;
@@ -43,30 +50,17 @@ public:
     value trace(typename Context::mark mark, typename Context::line_type& line) { return graph_.trace(mark, line); }
 
 private:
+    // A node that dies from now on is still expanded, so that the number of threads makes no difference.
     bool begin_layer() {
         layer_end_ = graph_.nodes.size();
-        this_layer_ = std::exchange(next_layer_, {});
+        this_layer_ = {};
+        for (auto id = static_cast<node_id>(next_); id < layer_end_; ++id) {
+            auto& node = graph_.nodes[id];
+            node.closed = node.dead;
+            if (!node.dead) this_layer_.add(reach_of(node));
+            if (!model::valued && !model::has_bound && !model::has_dominance) break;  // they are all alike
+        }
         return next_ < layer_end_;
-    }
-
-    bool expand_batch() {
-        node_id id = next_;
-        graph_.begin_batch();
-        do {
-            if (const auto& node = graph_.nodes[id]; !node.dead && !search_->cuts(reach_of(node)))
-                graph_.offer_children(id);
-        } while (++id < layer_end_ && !graph_.batch_full() && !search_->budget.due());
-        if (!store_batch()) return false;
-        next_ = id;
-        return true;
-    }
-
-    bool store_batch() {
-        return graph_.store_batch([] {},
-                                  [&](node_id id, const auto& ahead) {
-                                      graph_.nodes[id].extra = ahead.f;
-                                      next_layer_.add(ahead.f);
-                                  });
     }
 
     static const value& reach_of(const auto& node) {
@@ -78,11 +72,10 @@ private:
     }
 
     Context* search_ = nullptr;
-    graph<Context, only_if<model::has_bound, value>> graph_;
-    node_id next_ = 0;
-    node_id layer_end_ = 0;
+    layered_graph<Context, only_if<model::has_bound, value>> graph_;
+    std::size_t next_ = 0;
+    std::size_t layer_end_ = 0;
     typename model::best_value this_layer_;
-    typename model::best_value next_layer_;
 };
 
 struct bfs_spec : goal_seeker {

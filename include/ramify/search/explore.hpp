@@ -129,6 +129,7 @@ template <class Context>
 class explorer {
 public:
     using result_type = exploration<Context>;
+    static constexpr bool parallel = true;
 
     explicit explorer(meter& memory) : states_(memory) {}
 

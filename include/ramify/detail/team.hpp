@@ -1,0 +1,113 @@
+// Threads that do a list of tasks together and then wait for the next. All that is shared while they work is the
+// count of tasks left, so a thread that the system has put aside holds up no more than the task that it has taken.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <exception>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace ramify::detail {
+
+// Tests set this, so that the smallest search is shared out too.
+inline bool share_eagerly = false;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+inline unsigned threads_for(unsigned asked) {
+    constexpr unsigned most = 1024;
+    if (asked == 0) asked = std::thread::hardware_concurrency();
+    return asked == 0 ? 1 : asked < most ? asked : most;
+}
+
+class team {
+public:
+    team() = default;
+    team(const team&) = delete;
+    team& operator=(const team&) = delete;
+    team(team&&) = delete;
+    team& operator=(team&&) = delete;
+    ~team() { dismiss(); }
+
+    // The caller counts as one. The others start with the first list that has work for them.
+    [[nodiscard]] std::size_t size() const { return size_; }
+    void resize(std::size_t size) {
+        if (size != size_) dismiss();
+        size_ = size;
+    }
+
+    void dismiss() {
+        if (helpers_.empty()) return;
+        unclaimed_ = dismissed;
+        unclaimed_.notify_all();
+        for (std::thread& helper : helpers_) helper.join();
+        helpers_.clear();
+        unclaimed_ = 0;
+    }
+
+    // Calls task(0) to task(count - 1), begun in that order, and waits for them all. Passes on the first exception.
+    template <class Task>
+    void each(std::size_t count, Task task) {
+        task_ = &task;
+        call_ = [](void* erased, std::size_t index) { (*static_cast<Task*>(erased))(index); };
+        run(static_cast<int>(count));
+    }
+
+private:
+    static constexpr int dismissed = -1;
+
+    [[gnu::noinline]] void run(int count) {
+        if (count > 1 && helpers_.empty()) hire();
+        count_ = count;
+        unfinished_ = count;
+        unclaimed_ = count;
+        if (count > 1) unclaimed_.notify_all();
+        work();
+        for (int left = unfinished_; left != 0; left = unfinished_) await_change(unfinished_, left);
+        if (failed_.exchange(false)) std::rethrow_exception(std::exchange(failure_, nullptr));
+    }
+
+    void hire() {
+        try {
+            while (helpers_.size() + 1 < size_) helpers_.emplace_back(serve, this);
+        } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same tasks
+        }
+    }
+
+    static void serve(team* self) {
+        for (; self->unclaimed_ != dismissed; await_change(self->unclaimed_, 0)) self->work();
+    }
+
+    void work() {
+        for (int left = unclaimed_; left > 0; left = unclaimed_) {
+            if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
+            try {
+                if (!failed_) call_(task_, static_cast<std::size_t>(count_ - left));
+            } catch (...) {
+                if (!failed_.exchange(true)) failure_ = std::current_exception();
+            }
+            if (--unfinished_ == 0) unfinished_.notify_one();
+        }
+    }
+
+    // Most waits are shorter than falling asleep and being woken.
+    static void await_change(const std::atomic<int>& watched, int old) {
+        using clock = std::chrono::steady_clock;
+        const auto patience = clock::now() + std::chrono::microseconds(300);
+        while (watched == old && clock::now() < patience) std::this_thread::yield();
+        watched.wait(old);
+    }
+
+    std::vector<std::thread> helpers_;
+    std::size_t size_ = 1;
+    void* task_ = nullptr;
+    void (*call_)(void*, std::size_t) = nullptr;
+    int count_ = 0;
+    std::atomic<int> unclaimed_ = 0;
+    std::atomic<int> unfinished_ = 0;
+    std::atomic<bool> failed_ = false;
+    std::exception_ptr failure_;
+};
+
+}  // namespace ramify::detail
