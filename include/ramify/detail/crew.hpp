@@ -7,6 +7,7 @@
 #pragma once
 
 #include <ramify/detail/budget.hpp>
+#include <ramify/detail/context.hpp>
 #include <ramify/detail/handover.hpp>
 #include <ramify/detail/team.hpp>
 
