@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(ramify VERSION 0.1.0 DESCRIPTION "Search in implicit state spaces" LANGUAGES CXX)
+
+file(STRINGS include/ramify/version.hpp ramify_version REGEX "^#define RAMIFY_VERSION_")
+list(TRANSFORM ramify_version REPLACE ".* " "")
+list(JOIN ramify_version . ramify_version)
+project(ramify VERSION ${ramify_version} DESCRIPTION "Search in implicit state spaces" LANGUAGES CXX)
 
 option(RAMIFY_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
 option(RAMIFY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -7,23 +11,31 @@ option(RAMIFY_BENCHMARKS "Add the target `benchmarks` (needs the examples)" OFF)
 option(RAMIFY_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(RAMIFY_NATIVE "Tune the examples for this processor" OFF)
 option(RAMIFY_WERROR "Make warnings in the examples, tests and benchmarks errors" OFF)
+option(RAMIFY_QUICK "Optimise less, and only compile most of the library's tests" OFF)
+set(RAMIFY_SANITIZE "" CACHE STRING "Build only the library's tests, with these sanitizers, such as address,undefined")
 
 include(GNUInstallDirs)
-include(cmake/dependencies.cmake)
-
 find_package(Threads REQUIRED)
-ramify_need_boost()
+
+# The library does without Boost if it must. Our own programs do not.
+if(RAMIFY_EXAMPLES OR RAMIFY_TESTS)
+    include(cmake/dependencies.cmake)
+    ramify_need_boost()
+elseif(NOT TARGET Boost::headers)
+    find_package(Boost 1.81 CONFIG QUIET)
+endif()
 
 add_library(ramify INTERFACE)
 add_library(ramify::ramify ALIAS ramify)
 target_compile_features(ramify INTERFACE cxx_std_20)
 target_include_directories(ramify INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(ramify INTERFACE Boost::headers Threads::Threads)
+target_link_libraries(ramify INTERFACE Threads::Threads $<BUILD_INTERFACE:$<TARGET_NAME_IF_EXISTS:Boost::headers>>)
 
 if(RAMIFY_INSTALL)
     include(cmake/install.cmake)
 endif()
+include(cmake/mpi.cmake OPTIONAL)
 
 if(RAMIFY_EXAMPLES OR RAMIFY_TESTS)
     include(cmake/development.cmake)

@@ -4,10 +4,13 @@
 #  3. its makers' release, by FetchContent.
 include(FetchContent)
 
+set(RAMIFY_DEPS ${PROJECT_BINARY_DIR}/deps CACHE PATH "Where packages are unpacked; build folders may share it")
+
 # ramify_need(<package> <version> URL <archive> APT <name pattern>... [FETCH <more for FetchContent_Declare>...])
 function(ramify_need package version)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" "URL" "APT;FETCH")
-    set(unpacked ${PROJECT_BINARY_DIR}/deps)
+    set(unpacked ${RAMIFY_DEPS})
+    file(LOCK ${unpacked} DIRECTORY GUARD FUNCTION)
     set(search ${package} ${version} CONFIG QUIET GLOBAL PATHS ${unpacked}/usr)
 
     find_package(${search})
@@ -51,6 +54,7 @@ function(ramify_need_json)
 endfunction()
 
 function(ramify_need_doctest)
+    set(DOCTEST_NO_INSTALL ON)
     ramify_need(doctest 2.4.9 APT doctest-dev URL https://github.com/doctest/doctest/archive/refs/tags/v2.4.12.tar.gz)
     # Debian's package says that its headers are in /usr/include, wherever it is unpacked.
     cmake_path(SET beside NORMALIZE "${doctest_DIR}/../../../include")

@@ -13,6 +13,15 @@ if(RAMIFY_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${RAMIFY_CCACHE})
 endif()
 
+if(RAMIFY_QUICK)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+endif()
+if(RAMIFY_SANITIZE)
+    add_compile_options(-fsanitize=${RAMIFY_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${RAMIFY_SANITIZE})
+    add_compile_definitions(RAMIFY_SANITIZED) # for a test to do less, or not to measure memory
+endif()
+
 add_library(ramify_warnings INTERFACE)
 target_compile_options(ramify_warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${RAMIFY_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

@@ -15,18 +15,45 @@ macro(ramify_test source)
     set_tests_properties(${test} PROPERTIES TIMEOUT 600)
 endmacro()
 
+# The library's tests keep every assertion, and are not tuned, so that they run the portable code.
+# With sanitizers, optimising would triple the time to compile, which is more than it wins back.
+add_library(ramify_checked INTERFACE)
+target_compile_options(ramify_checked INTERFACE $<IF:$<BOOL:${RAMIFY_SANITIZE}>,-O0,-O1> -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+target_link_libraries(ramify_checked INTERFACE ramify::ramify ramify_test_main)
+
 # Random graphs, their answers by brute force, and what must hold of every driver on them.
 add_library(ramify_graphs STATIC support/random_graph.cpp support/properties.cpp)
-target_compile_options(ramify_graphs PRIVATE -O1 -D_GLIBCXX_ASSERTIONS)
-target_link_libraries(ramify_graphs PUBLIC ramify::ramify ramify_test_main)
+target_link_libraries(ramify_graphs PUBLIC ramify_checked)
 
-# The library's tests keep every assertion, and are not tuned, so that they run the portable code.
+# ramify_precompile(<name> <library> <header>...) compiles headers once, for targets with that library's options.
+function(ramify_precompile name library)
+    file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+    target_link_libraries(${name} PRIVATE ${library})
+    target_precompile_headers(${name} PRIVATE ${ARGN})
+endfunction()
+ramify_precompile(ramify_test_headers ramify_checked <ramify/ramify.hpp> <doctest/doctest.h> <map> <random> <set>)
+
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 foreach(source IN LISTS sources)
-    ramify_test(${source})
-    target_compile_options(${test} PRIVATE -O1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
-    target_link_libraries(${test} PRIVATE ramify_graphs)
+    # A quick build leaves the running to a sanitized one, except where the library's code differs between compilers.
+    if(RAMIFY_QUICK AND NOT source MATCHES "/(keys|serial)_test.cpp$")
+        cmake_path(GET source STEM test)
+        add_library(${test} OBJECT ${source})
+        target_compile_options(${test} PRIVATE -fsyntax-only)
+    else()
+        ramify_test(${source})
+    endif()
+    target_link_libraries(${test} PRIVATE ramify_graphs ramify_process)
+    file(STRINGS ${source} settings REGEX "^#define (RAMIFY|DOCTEST)_") # These would come too late.
+    if(NOT settings)
+        target_precompile_headers(${test} REUSE_FROM ramify_test_headers)
+    endif()
 endforeach()
+
+if(RAMIFY_SANITIZE)
+    return()
+endif()
 
 if(RAMIFY_EXAMPLES)
     add_library(ramify_example_support STATIC support/examples.cpp)
@@ -37,51 +64,49 @@ if(RAMIFY_EXAMPLES)
     foreach(source IN LISTS sources)
         ramify_test(${source})
         ramify_use_example(${test})
-        target_compile_options(${test} PRIVATE -O2)
+        target_compile_options(${test} PRIVATE -O1)
         target_link_libraries(${test} PRIVATE ramify_example_support)
+        if(test MATCHES "^(audit_examples|programs)_")
+            add_dependencies(${test} examples)
+        endif()
     endforeach()
-    add_dependencies(audit_examples_test examples)
 endif()
+
+# Builds a small program as quickly as can be.
+add_library(ramify_unoptimised INTERFACE)
+target_compile_options(ramify_unoptimised INTERFACE -O0)
+target_link_libraries(ramify_unoptimised INTERFACE ramify::ramify ramify_warnings)
+ramify_precompile(ramify_headers ramify_unoptimised <ramify/ramify.hpp>)
+function(ramify_quick_build target)
+    target_link_libraries(${target} PRIVATE ramify_unoptimised)
+    target_precompile_headers(${target} REUSE_FROM ramify_headers)
+endfunction()
 
 include(manual.cmake)
+include(compiler.cmake)
 
-# Every header compiles alone. The MPI ones need more than the library does.
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
-list(FILTER headers EXCLUDE REGEX "^ramify/mpi/")
-if(headers)
-    add_library(headers_alone OBJECT)
-    target_compile_options(headers_alone PRIVATE -O0)
-    target_link_libraries(headers_alone PRIVATE ramify::ramify ramify_warnings)
-    foreach(header IN LISTS headers)
-        file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <${header}>\n")
-        target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
-    endforeach()
+# Another project can use ramify, in each of the ways that docs/install.md gives.
+set(ways include add_subdirectory fetch_content)
+if(RAMIFY_INSTALL)
+    list(APPEND ways find_package pkg_config archive deb)
+    add_test(NAME consumer_install
+             COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+    set_tests_properties(consumer_install PROPERTIES FIXTURES_SETUP installed)
 endif()
-
-# A mistake in a model is one plain sentence, first in the compiler's output.
-set(includes "$<TARGET_PROPERTY:ramify,INTERFACE_INCLUDE_DIRECTORIES>")
-file(GLOB sources CONFIGURE_DEPENDS compile_errors/*.cpp)
-foreach(source IN LISTS sources)
-    cmake_path(GET source STEM name)
-    add_test(NAME compile_error_${name}
-             COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDES=${includes}
-                     -P ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/check.cmake)
+foreach(way IN LISTS ways)
+    add_test(NAME consumer_${way}
+             COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/consumer/use.sh ${way} ${PROJECT_BINARY_DIR} ${PROJECT_VERSION})
+    set_tests_properties(consumer_${way} PROPERTIES SKIP_RETURN_CODE 77
+                         ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};Boost_DIR=${Boost_DIR}")
 endforeach()
 
-# Another project can use ramify, by add_subdirectory or once installed. A fetched Boost is not there for it to find.
-if(Boost_DIR AND RAMIFY_INSTALL)
-    function(ramify_consumer_test name option)
-        add_test(NAME ${name}
-                 COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${name}
-                         --build-generator ${CMAKE_GENERATOR}
-                         --build-options ${option} -DBoost_DIR=${Boost_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-                         --test-command consumer)
-    endfunction()
-
-    set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
-    add_test(NAME consumer_install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
-    ramify_consumer_test(consumer_find_package -DCMAKE_PREFIX_PATH=${prefix})
-    ramify_consumer_test(consumer_add_subdirectory -DRAMIFY_SOURCE=${PROJECT_SOURCE_DIR})
-    set_tests_properties(consumer_install PROPERTIES FIXTURES_SETUP installed)
-    set_tests_properties(consumer_find_package PROPERTIES FIXTURES_REQUIRED installed)
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+    add_test(NAME report_test COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/bench/report_test.py)
 endif()
+
+foreach(folder IN ITEMS bundle mpi)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()

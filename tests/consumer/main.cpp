@@ -1,27 +1,19 @@
-// Instantiates the drivers, since including a template shows little of whether a compiler accepts it.
-#include <ramify/ramify.hpp>
+// A user's first program. It prints the version that it was built with, and an answer.
+#include <cstdio>
+#include <ramify/search/bfs.hpp>
+#include <ramify/version.hpp>
 
-namespace {
-
-/// From 1 to 10, by adding one or doubling: 1, 2, 4, 5, 10.
 struct Counter {
     int number = 1;
 
     void successors(auto&& emit) const {
-        if (number >= 10) return;
         emit(Counter{number + 1});
         emit(Counter{number * 2});
     }
-    int key() const { return number; }
     bool goal() const { return number == 10; }
 };
 
-bool all_find_four_moves(auto... drivers) { return ((drivers(Counter{}).value == 4) && ...); }
-
-}  // namespace
-
 int main() {
-    const bool solved = all_find_four_moves(ramify::bfs, ramify::dijkstra, ramify::astar, ramify::branch_and_bound,
-                                            ramify::ida_star, ramify::beam, ramify::anytime_beam);
-    return solved && ramify::explore(Counter{}).layers.at(1) == 1 ? 0 : 1;
+    std::printf("%d.%d.%d: %d moves\n", RAMIFY_VERSION_MAJOR, RAMIFY_VERSION_MINOR, RAMIFY_VERSION_PATCH,
+                static_cast<int>(*ramify::bfs(Counter{}).value));
 }
