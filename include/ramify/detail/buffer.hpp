@@ -95,7 +95,7 @@ public:
         if (fresh) {
             if (count > most || bytes_for(count) - bytes_ > memory_->room()) throw out_of_memory{};
             release();
-            adopt(allocate(bytes_for(count)), bytes_for(count), 0);
+            enlarge(bytes_for(count));
         }
         if (count > 0 && !(fresh && mapped(bytes_))) std::memset(static_cast<void*>(data_), 0, count * sizeof(T));
         end_ = data_ + count;
@@ -122,19 +122,24 @@ private:
         return mapped(bytes) ? (bytes + huge_page - 1) / huge_page * huge_page : bytes;
     }
 
-    static T* allocate(std::size_t bytes) {
-        void* block = mapped(bytes)  ? pages::map(bytes)
-                      : over_aligned ? ::operator new(bytes, std::align_val_t{alignof(T)}, std::nothrow)
-                                     : ::operator new(bytes, std::nothrow);
-        if (block == nullptr) throw out_of_memory{};
-        return static_cast<T*>(block);
+    static void* allocate(std::size_t bytes) {
+        return mapped(bytes)  ? pages::map(bytes)
+               : over_aligned ? ::operator new(bytes, std::align_val_t{alignof(T)}, std::nothrow)
+                              : ::operator new(bytes, std::nothrow);
     }
 
-    void adopt(T* data, std::size_t bytes, std::size_t count) {
+    // Gets a first block, or remaps the one that there is.
+    void enlarge(std::size_t bytes) {
+        const std::size_t count = size();
         memory_->add(bytes - bytes_);
-        data_ = data;
-        end_ = data + count;
-        limit_ = data + bytes / sizeof(T);
+        void* block = data_ == nullptr ? allocate(bytes) : pages::grow(data_, bytes_, bytes);
+        if (block == nullptr) {
+            memory_->remove(bytes - bytes_);
+            throw out_of_memory{};
+        }
+        data_ = static_cast<T*>(block);
+        end_ = data_ + count;
+        limit_ = data_ + bytes / sizeof(T);
         bytes_ = bytes;
     }
 
@@ -156,17 +161,12 @@ private:
         if (needed > most) throw out_of_memory{};
         const bool remap = relocatable && mapped(bytes_);
         const std::size_t wanted = remap ? capacity() + capacity() / 8 : std::max(2 * capacity(), 2048 / sizeof(T));
-        const std::size_t reused = remap ? bytes_ : 0;
-        std::size_t bytes = bytes_for(std::max(needed, wanted));
-        if (remap && bytes - reused > memory_->room()) bytes = bytes_for(needed);
-        if (bytes - reused > memory_->room()) throw out_of_memory{};
+        const std::size_t bytes = bytes_for(std::max(needed, wanted));
         if (remap) {
-            void* block = pages::grow(data_, bytes_, bytes);
-            if (block == nullptr) throw out_of_memory{};
-            adopt(static_cast<T*>(block), bytes, size());
+            enlarge(bytes - bytes_ > memory_->room() ? bytes_for(needed) : bytes);
         } else {
             buffer larger(*memory_);
-            larger.adopt(allocate(bytes), bytes, 0);
+            larger.enlarge(bytes);
             larger.end_ = std::uninitialized_move(data_, end_, larger.data_);
             swap(larger);
         }

@@ -20,21 +20,34 @@ struct out_of_memory : std::bad_alloc {};
 // Threads share it, which costs little: it is touched only when something grows.
 class meter {
 public:
-    std::size_t limit = std::numeric_limits<std::size_t>::max();
+    static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+
+    std::size_t limit = unlimited;
+    std::atomic<std::size_t> ceiling = unlimited;  // a second limit, for memory that others take: see resident.hpp
 
     [[nodiscard]] std::size_t used() const { return used_; }
     [[nodiscard]] std::size_t peak() const { return peak_; }
-    [[nodiscard]] std::size_t room() const { return limit - std::min(limit, used()); }
+    [[nodiscard]] std::size_t room() const { return room_after(used_); }
 
+    // Counts the bytes, or throws if there is no room for them. It is one step, since another thread may want them too.
     void add(std::size_t bytes) {
-        const std::size_t now = used_ += bytes;
-        for (std::size_t known = peak_; known < now && !peak_.compare_exchange_weak(known, now);) {
+        std::size_t before = used_;
+        do {
+            if (bytes > room_after(before)) throw out_of_memory{};
+        } while (!used_.compare_exchange_weak(before, before + bytes));
+        for (std::size_t known = peak_;
+             known < before + bytes && !peak_.compare_exchange_weak(known, before + bytes);) {
         }
     }
     void remove(std::size_t bytes) { used_ -= bytes; }
     void forget_peak() { peak_ = used(); }
 
 private:
+    [[nodiscard]] std::size_t room_after(std::size_t taken) const {
+        const std::size_t most = std::min<std::size_t>(limit, ceiling);
+        return most - std::min(most, taken);
+    }
+
     std::atomic<std::size_t> used_ = 0;
     std::atomic<std::size_t> peak_ = 0;
 };
@@ -42,7 +55,8 @@ private:
 inline constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 // Large blocks are mapped directly: they come zeroed and on huge pages, and grow without being copied.
-// Each function gives null if the system refuses.
+// Each function gives null if the system refuses. It asks for a huge page more than it keeps, so that where address
+// space is limited some is left for the result.
 #if defined(MREMAP_FIXED) && defined(MADV_HUGEPAGE) && !defined(RAMIFY_PORTABLE)
 struct pages {
     static constexpr bool available = true;
@@ -59,15 +73,23 @@ struct pages {
     }
 
     static void* grow(void* block, std::size_t bytes, std::size_t new_bytes) {
-        if (mremap(block, bytes, new_bytes, 0) != MAP_FAILED) return block;
+        if (resize(block, bytes, new_bytes, 0) != nullptr) return block;
         void* target = map(new_bytes);  // left to choose, the system would split the huge pages
-        if (target == nullptr) return nullptr;
+        if (target == nullptr) return resize(block, bytes, new_bytes, MREMAP_MAYMOVE);  // no room for both at once
         if (mremap(block, bytes, new_bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target) != MAP_FAILED) return target;
         unmap(target, new_bytes);
         return nullptr;
     }
 
     static void unmap(void* block, std::size_t bytes) { munmap(block, bytes); }
+
+private:
+    static void* resize(void* block, std::size_t bytes, std::size_t new_bytes, int flags) {
+        void* wide = mremap(block, bytes, new_bytes + huge_page, flags);
+        if (wide == MAP_FAILED) return nullptr;
+        munmap(static_cast<char*>(wide) + new_bytes, huge_page);
+        return wide;
+    }
 };
 #else
 struct pages {
