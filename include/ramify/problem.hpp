@@ -1,6 +1,7 @@
 // A start together with whatever its type does not say: shared data, hooks as lambdas, targets, a known solution.
 #pragma once
 
+#include <ramify/detail/boxed.hpp>
 #include <ramify/error.hpp>
 #include <ramify/pruning.hpp>
 #include <ramify/result.hpp>
@@ -66,27 +67,30 @@ template <class T>
 concept Maximises = std::is_pointer_v<decltype(&T::sense)> && requires { requires T::sense == maximise; };
 
 template <class R, class T>
-concept RangeOf = std::ranges::input_range<R> && std::convertible_to<std::ranges::range_reference_t<R>, T>;
+concept RangeOf = std::ranges::input_range<R> && std::convertible_to<std::ranges::range_rvalue_reference_t<R>, T>;
 
 template <class Problem>
 class hooks;
 template <class Problem>
 class model;
+template <class Spec, class Problem>
+class resumable;
 
 // Made by ramify::problem. Every builder call returns a new problem and leaves this one as it was.
 template <class S, class Instance, class Extras>
 class [[nodiscard]] basic_problem {
     using declared = typename chosen_type<Extras, values_tag, declared_value<S>>::type;
+    using held = held_t<S>;
 
 public:
     using state_type = S;
     using value_type = value_or_int<declared>;
     using move_type = typename chosen_type<Extras, moves_tag, declared_move<S>>::type;
-    using result_type = result<S, value_type, move_type>;
+    using result_type = result<held, value_type, move_type>;
     static constexpr ramify::sense sense =
         Maximises<S> || Extras::template has<maximise_tag> ? ramify::maximise : ramify::minimise;
 
-    basic_problem(S start, std::shared_ptr<const Instance> instance, Extras added = {})
+    basic_problem(held start, std::shared_ptr<const Instance> instance, Extras added = {})
         : start_(std::move(start)), instance_(std::move(instance)), extras_(std::move(added)) {}
 
     // Each hook as a function of (state, ...) or (instance, state, ...).
@@ -141,7 +145,7 @@ public:
     auto maximise() const { return with<maximise_tag>(true); }
 
     // Searches from all of these instead of the one start.
-    template <RangeOf<S> Range = std::initializer_list<S>>
+    template <RangeOf<held> Range = std::initializer_list<held>>
     basic_problem starts(Range&& range) const {
         basic_problem next = *this;
         next.starts_ = collect(std::forward<Range>(range));
@@ -150,7 +154,7 @@ public:
     }
 
     // The goals are these states, and those with the same key, instead of what goal() says.
-    template <RangeOf<S> Range = std::initializer_list<S>>
+    template <RangeOf<held> Range = std::initializer_list<held>>
     auto targets(Range&& range) const {
         return with<targets_tag>(collect(std::forward<Range>(range)));
     }
@@ -181,15 +185,24 @@ private:
     friend class basic_problem;
     friend class hooks<basic_problem>;
     friend class model<basic_problem>;
+    template <class, class>
+    friend class resumable;
 
     using instance_type = Instance;
     using extras_type = Extras;
     static constexpr bool valued = !std::is_void_v<declared>;
 
     template <class Range>
-    static std::vector<S> collect(Range&& range) {
-        std::vector<S> states;
-        for (auto&& state : std::forward<Range>(range)) states.push_back(state);
+    static std::vector<held> collect(Range&& range) {
+        std::vector<held> states;
+        for (auto&& state : std::forward<Range>(range)) {
+            if constexpr (std::convertible_to<decltype((state)), held>) {
+                states.push_back(state);
+            } else {
+                static_assert(!std::is_reference_v<Range>, "ramify: these states cannot be copied, so std::move them");
+                states.push_back(std::move(state));  // NOLINT(bugprone-move-forwarding-reference)
+            }
+        }
         return states;
     }
 
@@ -207,12 +220,15 @@ private:
         return next;
     }
 
-    [[nodiscard]] std::span<const S> all_starts() const {
-        return starts_.empty() ? std::span<const S>(&start_, 1) : std::span<const S>(starts_);
+    // What was known of solutions is left behind with the old starts.
+    basic_problem from(S start) const { return {std::move(start), instance_, extras_}; }
+
+    [[nodiscard]] std::span<const held> all_starts() const {
+        return starts_.empty() ? std::span<const held>(&start_, 1) : std::span<const held>(starts_);
     }
 
-    S start_;  // apart from `starts_`, so that the usual problem allocates nothing
-    std::vector<S> starts_;
+    held start_;  // apart from `starts_`, so that the usual problem allocates nothing
+    std::vector<held> starts_;
     std::shared_ptr<const Instance> instance_;
     std::shared_ptr<const result_type> incumbent_;
     std::optional<value_type> cutoff_;
@@ -220,15 +236,19 @@ private:
 };
 
 template <class T>
-struct problem_for : std::type_identity<basic_problem<T, no_instance, no_extras>> {};
+struct as_problem : std::type_identity<basic_problem<T, no_instance, no_extras>> {};
 template <class S, class Instance, class Extras>
-struct problem_for<basic_problem<S, Instance, Extras>> : std::type_identity<basic_problem<S, Instance, Extras>> {};
+struct as_problem<basic_problem<S, Instance, Extras>> : std::type_identity<basic_problem<S, Instance, Extras>> {};
 
 // A bare state is a problem.
 template <class T>
-using problem_t = typename problem_for<std::remove_cvref_t<T>>::type;
+using problem_t = typename as_problem<std::remove_cvref_t<T>>::type;
 
 }  // namespace detail
+
+// The type of problem(state) or problem(state, instance).
+template <class S, class Instance = detail::no_instance>
+using problem_for = detail::basic_problem<S, std::remove_cvref_t<Instance>, detail::no_extras>;
 
 // Given a problem, returns it.
 template <std::move_constructible S>
@@ -244,7 +264,7 @@ detail::problem_t<S> problem(S start) {
 template <std::move_constructible S, class Instance>
 auto problem(S start, Instance&& instance) {
     using plain = std::remove_cvref_t<Instance>;
-    using made = detail::basic_problem<S, plain, detail::no_extras>;
+    using made = problem_for<S, plain>;
     if constexpr (std::is_lvalue_reference_v<Instance>) {
         return made(std::move(start), {std::shared_ptr<void>(), std::addressof(instance)});
     } else {

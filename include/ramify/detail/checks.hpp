@@ -37,7 +37,7 @@ concept Ordered = std::copyable<T> && requires(const T& a) { a < a; };
 template <class Problem>
 struct checks : traits<Problem> {
     using facts = traits<Problem>;
-    using state = typename facts::user_state;
+    using state = typename facts::given_state;
     using value = typename facts::value;
     using move = typename facts::move;
     using key = typename facts::key_type;
@@ -76,7 +76,10 @@ struct checks : traits<Problem> {
                        "a state needs successors(emit), or moves(emit) and apply(move)");
         RAMIFY_REQUIRE((!std::same_as<state, const char*>),
                        "a state cannot be a string literal: make it a std::string");
-        RAMIFY_REQUIRE(std::copyable<state>, "a state must be copyable");
+        RAMIFY_REQUIRE(std::copyable<typename facts::user_state>,
+                       "a state must be assignable: keep no const or reference member, and share data as the instance");
+        RAMIFY_REQUIRE(!facts::move_only || (lacks<moves_hook> && !facts::rule_facts::any(rule_kind::rewrite)),
+                       "a state that apply(move) or a rewrite changes must be copyable");
         RAMIFY_REQUIRE(Value<value>, "value_type must be a number, or have +, < and a zero");
         RAMIFY_REQUIRE(std::copyable<move>, "move_type must be copyable");
         RAMIFY_REQUIRE(facts::valued || !facts::maximising, "maximising needs a value_type");
@@ -129,6 +132,8 @@ struct checks : traits<Problem> {
         RAMIFY_REQUIRE(lacks<key_hook> || !std::is_void_v<gives<key_hook>>,
                        "key() must be public, const and return the key");
         RAMIFY_REQUIRE(!std::ranges::enable_borrowed_range<key>, "a key must own its data, so it cannot be a view");
+        RAMIFY_REQUIRE(!facts::move_only || (Hashable<key> && copies<owned_t<key>>()),
+                       "a state that cannot be copied needs a key() that can");
         RAMIFY_REQUIRE(Hashable<key>,
                        "the key cannot be hashed: give the state a key() that returns a tuple of its parts");
         RAMIFY_REQUIRE((lacks<dominates_hook> || std::constructible_from<bool, gives<dominates_hook, const state&>>),
@@ -186,6 +191,16 @@ constexpr std::string_view mistake_in() {
         return check::template saving<Assert>();
     } else {
         return check::template rules<Assert>();
+    }
+}
+
+// A mistake in the model, or else why `Spec` cannot serve it, or else nothing.
+template <class Spec, class Problem, bool Assert>
+constexpr std::string_view refusal_of() {
+    if constexpr (!mistake_in<Problem, false>().empty()) {
+        return mistake_in<Problem, Assert>();
+    } else {
+        return Spec::template refusal<traits<Problem>, Assert>();
     }
 }
 

@@ -18,15 +18,6 @@ namespace ramify::detail {
 struct no_settings {};
 struct no_callback {};
 
-template <class Spec, class Problem, bool Assert>
-constexpr std::string_view refusal_of() {
-    if constexpr (!mistake_in<Problem, false>().empty()) {
-        return mistake_in<Problem, Assert>();
-    } else {
-        return Spec::template refusal<traits<Problem>, Assert>();
-    }
-}
-
 // Neither settings nor options.
 template <class F, class Settings>
 concept Callback = !std::convertible_to<F, options> && !std::convertible_to<F, Settings>;

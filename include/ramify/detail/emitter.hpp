@@ -62,7 +62,7 @@ private:
 // For successors and predecessors. The default types let each argument be a braced list.
 template <class Facts, class Wants, class Take, bool Forward>
 class state_emitter : public basic_emitter<Facts, Wants, Take, Forward> {
-    using state = typename Facts::user_state;
+    using state = typename Facts::given_state;
     using value = typename Facts::value;
     using move = typename Facts::move;
 
@@ -102,9 +102,15 @@ private:
 
     template <class Next, class Edge, class Move>
     RAMIFY_INLINE void hand_over(Next&& next, const Edge& edge, const Move& how) const {
+        static_assert(!Facts::move_only || !std::same_as<std::remove_cvref_t<Next>, state> || std::same_as<Next, state>,
+                      "ramify: this state cannot be copied, so emit(std::move(next))");
         static_assert(std::convertible_to<Next, state>, "ramify: emit takes the next state first");
         static_assert(std::convertible_to<Move, move>, "ramify: emit was given something else for the move");
-        this->send(this->as_move(how), edge, [&]() -> state { return std::forward<Next>(next); });
+        if constexpr (Facts::move_only) {
+            this->send(this->as_move(how), edge, [&] { return boxed<state>(std::forward<Next>(next)); });
+        } else {
+            this->send(this->as_move(how), edge, [&]() -> state { return std::forward<Next>(next); });
+        }
     }
 };
 

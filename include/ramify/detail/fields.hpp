@@ -3,7 +3,9 @@
 
 #include <concepts>
 #include <cstddef>
+#include <tuple>
 #include <type_traits>
+#include <utility>
 
 namespace ramify::detail {
 
@@ -63,5 +65,36 @@ auto with_fields(const T& object, Visit visit) {
     else if constexpr (count == 12) { auto& [a,b,c,d,e,f,g,h,i,j,k,l] = object; return visit(a,b,c,d,e,f,g,h,i,j,k,l); }
 }
 // clang-format on
+
+struct any_union {
+    template <class T>
+        requires std::is_union_v<T>
+    operator T() const;  // NOLINT(google-explicit-constructor)
+};
+
+template <class T, std::size_t... Before>
+consteval bool union_after(std::index_sequence<Before...> /*unused*/) {
+    return requires { T{any_field<Before>{}..., any_union{}}; };
+}
+
+template <class T, std::size_t... Place>
+consteval bool has_union(std::index_sequence<Place...> /*unused*/) {
+    return (union_after<T>(std::make_index_sequence<Place>{}) || ...);
+}
+
+// A struct whose fields can be visited. Trying that on one with an anonymous union would not compile.
+template <class T>
+concept Transparent = (field_count<T>() > 0) && !has_union<T>(std::make_index_sequence<field_count<T>()>{});
+
+template <class... Parts>
+struct parts {};
+
+inline constexpr auto list_parts = []<class... Parts>(const Parts&... /*unused*/) { return parts<Parts...>{}; };
+
+template <class T>
+using fields_of = decltype(with_fields(std::declval<const T&>(), list_parts));
+
+template <class Tuple>
+using elements_of = decltype(std::apply(list_parts, std::declval<const Tuple&>()));
 
 }  // namespace ramify::detail

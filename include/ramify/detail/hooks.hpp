@@ -1,6 +1,7 @@
 // Calls a hook the same way whether it is a member or a lambda, and whether or not it takes the instance.
 #pragma once
 
+#include <ramify/detail/boxed.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/problem.hpp>
 #include <ramify/state.hpp>
@@ -36,14 +37,14 @@ public:
         if constexpr (takes_instance<Function, Args...>()) {
             return true;
         } else {
-            return std::invocable<const Function&, Args...>;
+            return std::invocable<const Function&, unboxed_t<Args>...>;
         }
     }
 
     template <class Function, class... Args>
     static consteval bool takes_instance() {
         if constexpr (has_instance) {
-            return std::invocable<const Function&, const instance_type&, Args...>;
+            return std::invocable<const Function&, const instance_type&, unboxed_t<Args>...>;
         } else {
             return false;
         }
@@ -55,7 +56,7 @@ public:
         if constexpr (is_lambda<Hook>) {
             return accepts<extra_t<extras, Hook>, Self&, Args...>();
         } else {
-            return Member<Hook, Self, instance_type, Args...>;
+            return Member<Hook, unboxed_t<Self&>, instance_type, unboxed_t<Args>...>;
         }
     }
 
@@ -66,9 +67,9 @@ public:
     template <class Function, class... Args>
     RAMIFY_INLINE decltype(auto) invoke(const Function& function, Args&&... args) const {
         if constexpr (takes_instance<Function, Args...>()) {
-            return std::invoke(function, *problem_.instance_, std::forward<Args>(args)...);
+            return std::invoke(function, *problem_.instance_, static_cast<unboxed_t<Args>>(args)...);
         } else {
-            return std::invoke(function, std::forward<Args>(args)...);
+            return std::invoke(function, static_cast<unboxed_t<Args>>(args)...);
         }
     }
 
@@ -76,10 +77,12 @@ public:
     RAMIFY_INLINE decltype(auto) call(Self& self, Args&&... args) const {
         if constexpr (is_lambda<Hook>) {
             return invoke(problem_.extras_.template get<Hook>(), self, std::forward<Args>(args)...);
-        } else if constexpr (has_instance && std::invocable<Hook, Self&, const instance_type&, Args...>) {
-            return Hook{}(self, *problem_.instance_, std::forward<Args>(args)...);
+        } else if constexpr (has_instance &&
+                             std::invocable<Hook, unboxed_t<Self&>, const instance_type&, unboxed_t<Args>...>) {
+            return Hook{}(static_cast<unboxed_t<Self&>>(self), *problem_.instance_,
+                          static_cast<unboxed_t<Args>>(args)...);
         } else {
-            return Hook{}(self, std::forward<Args>(args)...);
+            return Hook{}(static_cast<unboxed_t<Self&>>(self), static_cast<unboxed_t<Args>>(args)...);
         }
     }
 

@@ -59,15 +59,14 @@ template <class T>
 concept Hashable = form_of<std::remove_cvref_t<T>>() != key_form::none;
 
 template <class... Parts>
-struct parts {
-    static constexpr bool hashable = (Hashable<Parts> && ...);
-    static constexpr bool flat = (std::is_arithmetic_v<std::remove_all_extents_t<Parts>> && ...);
-};
+consteval bool all_hashable(parts<Parts...> /*unused*/) {
+    return (Hashable<Parts> && ...);
+}
 
-inline constexpr auto list_parts = []<class... Parts>(const Parts&... /*unused*/) { return parts<Parts...>{}; };
-
-template <class T>
-using fields_of = decltype(with_fields(std::declval<const T&>(), list_parts));
+template <class... Parts>
+consteval bool all_numbers(parts<Parts...> /*unused*/) {
+    return (std::is_arithmetic_v<std::remove_all_extents_t<Parts>> && ...);
+}
 
 template <class T>
 consteval key_form form_of() {
@@ -82,10 +81,10 @@ consteval key_form form_of() {
     } else if constexpr (std::ranges::forward_range<const T> && (field_count<T>() <= 1)) {
         return only_if(Hashable<std::ranges::range_value_t<const T>>, key_form::range);
     } else if constexpr (requires { std::tuple_size<T>::value; }) {
-        return only_if(decltype(std::apply(list_parts, std::declval<const T&>()))::hashable, key_form::tuple);
+        return only_if(all_hashable(elements_of<T>{}), key_form::tuple);
     } else if constexpr (field_count<T>() > 0) {
-        if (padding_free && (fields_of<T>::flat || !fields_of<T>::hashable)) return key_form::bytes;
-        return only_if(fields_of<T>::hashable, key_form::fields);
+        if (padding_free && (all_numbers(fields_of<T>{}) || !all_hashable(fields_of<T>{}))) return key_form::bytes;
+        return only_if(all_hashable(fields_of<T>{}), key_form::fields);
     } else {
         return only_if(padding_free, key_form::bytes);
     }

@@ -34,6 +34,7 @@ class model : public traits<Problem> {
     static constexpr history memory = facts::rule_facts::memory;
 
 public:
+    using typename facts::given_state;
     using typename facts::move;
     using typename facts::user_state;
     using typename facts::value;
@@ -91,6 +92,13 @@ public:
         } else {
             return {std::move(s)};
         }
+    }
+
+    // One that cannot be copied is only referred to.
+    template <class Self>
+        requires(facts::move_only && std::same_as<const Self, const given_state>)
+    static state begin_at(Self& s) {
+        return begin_at(user_state::around(s));
     }
 
     template <class Self>

@@ -40,26 +40,6 @@ concept Container = !std::is_aggregate_v<T> && requires(T& all, std::ranges::ran
     all.insert(all.end(), std::move(one));
 };
 
-struct any_union {
-    template <class T>
-        requires std::is_union_v<T>
-    operator T() const;  // NOLINT(google-explicit-constructor)
-};
-
-template <class T, std::size_t... Before>
-consteval bool union_after(std::index_sequence<Before...> /*unused*/) {
-    return requires { T{any_field<Before>{}..., any_union{}}; };
-}
-
-template <class T, std::size_t... Place>
-consteval bool has_union(std::index_sequence<Place...> /*unused*/) {
-    return (union_after<T>(std::make_index_sequence<Place>{}) || ...);
-}
-
-// A struct whose fields can be visited. Trying that on one with an anonymous union would not compile.
-template <class T>
-concept Transparent = (field_count<T>() > 0) && !has_union<T>(std::make_index_sequence<field_count<T>()>{});
-
 template <class T>
 concept Nullable = is_optional<T> || std::same_as<T, std::unique_ptr<typename T::element_type>>;
 
@@ -111,7 +91,7 @@ consteval saved_form saved_form_of() {
     } else if constexpr (Container<T>) {
         return made_from_bytes<element_t<T>, Room - 1>() ? saved_form::container : saved_form::none;
     } else if constexpr (requires { std::tuple_size<T>::value; }) {
-        return whole_form<T, Room - 1>(saved_form::tuple, decltype(std::apply(list_parts, std::declval<const T&>())){});
+        return whole_form<T, Room - 1>(saved_form::tuple, elements_of<T>{});
     } else if constexpr (Transparent<T>) {
         return whole_form<T, Room - 1>(saved_form::fields, fields_of<T>{});
     } else {

@@ -279,7 +279,8 @@ private:
 // ---- The state that drivers see ----
 
 template <class Model>
-inline constexpr bool can_save = (Model::has_save || Savable<typename Model::user_state>) &&
+inline constexpr bool can_save = (Model::has_save || Savable<typename Model::given_state>) &&
+                                 (!Model::move_only || std::default_initializable<typename Model::given_state>) &&
                                  (Model::rule_facts::memory == history::none || Readable<typename Model::move>);
 
 template <class Model>
@@ -288,7 +289,7 @@ inline constexpr bool saved_as_bytes =
     SavedAsBytes<typename Model::user_state>;
 
 template <class Model, class Out>
-void save_user_state(const Model& model, Out& out, const typename Model::user_state& s) {
+void save_user_state(const Model& model, Out& out, const typename Model::given_state& s) {
     if constexpr (Model::has_save) {
         model.caller().template call<save_hook>(s, out);
     } else {
@@ -296,14 +297,23 @@ void save_user_state(const Model& model, Out& out, const typename Model::user_st
     }
 }
 
-// Reads into a copy of the start, since a state needs no default constructor.
+// What a state is read into: a copy of the start where there can be one, since a state needs no default constructor.
+template <class Model>
+typename Model::given_state blank_state([[maybe_unused]] const Model& model) {
+    if constexpr (Model::move_only) {
+        return {};
+    } else {
+        return model.start_state();
+    }
+}
+
 template <class Model>
 typename Model::user_state load_user_state(const Model& model, reader& in) {
     using user_state = typename Model::user_state;
     if constexpr (!Model::has_save && SavedAsBytes<user_state>) {
         return in.read<user_state>();
     } else {
-        user_state s = model.start_state();
+        auto s = blank_state(model);
         if constexpr (Model::has_save) {
             model.caller().template call<load_hook>(s, in);
         } else {

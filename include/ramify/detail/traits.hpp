@@ -1,6 +1,7 @@
 // What a problem offers, known at compile time.
 #pragma once
 
+#include <ramify/detail/boxed.hpp>
 #include <ramify/detail/hooks.hpp>
 #include <ramify/detail/key.hpp>
 #include <ramify/pruning.hpp>
@@ -67,7 +68,8 @@ struct rule_traits<Problem, std::tuple<Rules...>> {
 template <class Problem>
 struct traits {
     using problem_type = Problem;
-    using user_state = typename Problem::state_type;
+    using given_state = typename Problem::state_type;
+    using user_state = held_t<given_state>;  // the same, unless it cannot be copied
     using value = typename Problem::value_type;
     using move = typename Problem::move_type;
     using key_type = returned_t<Problem, key_hook, user_state>;
@@ -80,6 +82,7 @@ struct traits {
     static constexpr ramify::sense sense = Problem::sense;
     static constexpr bool maximising = sense == maximise;
     static constexpr bool valued = hooks<Problem>::valued;
+    static constexpr bool move_only = !std::same_as<user_state, given_state>;
     static constexpr bool has_moves = !std::same_as<move, no_move>;
     static constexpr bool has_targets = hooks<Problem>::has_targets;
     static constexpr bool has_goal = has<goal_hook> || has_targets;

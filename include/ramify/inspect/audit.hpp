@@ -28,7 +28,7 @@ template <std::move_constructible Problem>
     using made = detail::problem_t<Problem>;
     using value = typename made::value_type;
     audit_report<typename made::state_type, value, typename made::move_type> report;
-    if constexpr (detail::mistake_in<made, true>().empty()) {
+    if constexpr (detail::refusal_of<detail::inspector, made, true>().empty()) {
         detail::specimen<made> model(ramify::problem(std::move(problem)));
         for (auto& each : detail::auditor<value>(model, chosen, settings.seed).run(settings.work, report.checked)) {
             auto& found = report.findings.emplace_back();

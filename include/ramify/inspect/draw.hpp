@@ -89,7 +89,7 @@ std::string drawing(Problem problem, const Label& label, options chosen) {
 // each cut with the pruning that made it. `label(state)` names a state. The node limit is 100 unless given.
 template <std::move_constructible Problem, std::invocable<const typename detail::problem_t<Problem>::state_type&> Label>
 [[nodiscard]] std::string draw(Problem problem, const Label& label, const options& chosen = {}) {
-    if constexpr (detail::mistake_in<detail::problem_t<Problem>, true>().empty()) {
+    if constexpr (detail::refusal_of<detail::inspector, detail::problem_t<Problem>, true>().empty()) {
         return detail::drawing(ramify::problem(std::move(problem)), label, chosen);
     } else {
         return {};

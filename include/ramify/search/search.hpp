@@ -1,3 +1,4 @@
+// A driver as an object that can stop, go on and be reset.
 #pragma once
 
 #include <ramify/detail/driver.hpp>
@@ -16,13 +17,16 @@ namespace detail {
 template <class Spec, class Problem>
 class resumable {
     using session_type = session<Spec, Problem>;
+    using state = typename Problem::state_type;
 
 public:
     using settings = typename Spec::settings;
     using result_type = typename session_type::result_type;
 
-    resumable(Problem problem, settings own)
-        : session_(std::make_unique<session_type>(std::move(problem), std::move(own))) {}
+    template <class Given>
+        requires std::same_as<problem_t<Given>, Problem>
+    explicit resumable(Given given, settings own = {})
+        : session_(std::make_unique<session_type>(ramify::problem(std::move(given)), std::move(own))) {}
 
     // Goes on from where the last call stopped. The result is overwritten by the next call, so copy it to keep it.
     // (Not so the table of explore, which looks into this search even when copied.)
@@ -43,14 +47,11 @@ public:
     }
 
     // Starts on another problem of the same type, keeping the memory.
-    template <class Next>
-        requires std::same_as<problem_t<Next>, Problem>
-    void reset(Next next) {
-        session_->reset(ramify::problem(std::move(next)));
-    }
+    void reset(std::same_as<Problem> auto next) { session_->reset(std::move(next)); }
 
-    template <class Next>
-        requires std::same_as<problem_t<Next>, Problem>
+    void reset(state start) { reset(ramify::problem(std::move(start))); }
+
+    template <class Next = state>
     void reset(Next next, const settings& own) {
         reset(std::move(next));
         session_->settings() = own;
@@ -62,7 +63,6 @@ private:
 
 }  // namespace detail
 
-// A driver as an object that can stop, go on and be reset.
 template <class Spec, std::move_constructible Problem>
 [[nodiscard]] auto search(detail::driver<Spec> /*unused*/, Problem problem, typename Spec::settings own = {}) {
     using made = detail::problem_t<Problem>;
@@ -70,5 +70,9 @@ template <class Spec, std::move_constructible Problem>
         return detail::resumable<Spec, made>(ramify::problem(std::move(problem)), std::move(own));
     }
 }
+
+// The type of search(Driver, problem), for a problem or a bare state.
+template <auto Driver, class Problem>
+using search_for = decltype(ramify::search(Driver, std::declval<Problem>()));
 
 }  // namespace ramify

@@ -1,6 +1,7 @@
 // The one part of an inspection that knows the problem's types.
 #pragma once
 
+#include <ramify/detail/checks.hpp>
 #include <ramify/detail/expander.hpp>
 #include <ramify/detail/model.hpp>
 #include <ramify/detail/replay.hpp>
@@ -14,11 +15,21 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 namespace ramify::detail {
+
+// The refusal of audit and draw.
+struct inspector {
+    template <class Facts, bool Assert>
+    static constexpr std::string_view refusal() {
+        RAMIFY_REQUIRE(!Facts::move_only, "audit and draw need a state that can be copied");
+        return {};
+    }
+};
 
 template <class Problem>
 class specimen final : public subject<typename Problem::value_type> {
