@@ -1,0 +1,93 @@
+"""Bundles that hold the library. $BOT is the photosynthesis bot of the ordinary build."""
+
+from __future__ import annotations
+
+import os
+import re
+import unittest
+
+from harness import BUNDLER, ROOT, Case
+
+WARNINGS = ("-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror")
+
+
+def referee_input(trace: str) -> str:
+    """What player 0 was sent in a recorded game."""
+    sent, block = "", ""
+    for line in trace.splitlines(keepends=True):
+        if line.startswith("P"):
+            sent += block if line.startswith("P0") and line.split()[1] != "-" else ""
+            block = ""
+        elif not line.startswith(("GAME", "TURN")):
+            block += line
+    return sent
+
+
+class Bot(Case):
+    def test_it_fits_and_plays_the_same_moves(self) -> None:
+        source = ROOT / "examples/photosynthesis/bot.cpp"
+        text = self.bundle(source)
+        self.assertLess(len(text.encode()), 100_000)
+        self.assertNotIn("boost", text)
+        self.assertIn((ROOT / "LICENSE").read_text(), text)
+        self.assertIn(source.read_text().partition("int main")[2], text)
+
+        entry = self.judge(text, "-O2")
+        for trace in sorted((source.parent / "data").glob("game*.txt")):
+            given = referee_input(trace.read_text())
+            moves = self.output_of(entry, "--node-limit", "400", given=given)
+            self.assertEqual(len(moves.splitlines()), given.count("WAIT"))
+            self.assertIn("GROW", moves)
+            self.assertEqual(moves, self.output_of(os.environ["BOT"], "--node-limit", "400", given=given))
+        self.judge(text, "-fsyntax-only", *WARNINGS, compiler="clang++")
+
+
+class Programs(Case):
+    def test_the_readme_stays_as_written(self) -> None:
+        code = (ROOT / "README.md").read_text().split("```cpp\n")[1].split("```")[0]
+        text = self.bundle(self.write("jugs.cpp", code))
+        self.assertIn(code.partition("ramify.hpp>\n")[2], text)
+        self.assertEqual(self.output_of(self.judge(text, *WARNINGS)), code.partition("// prints: ")[2].split("\n")[0] + "\n")
+
+    def test_many_drivers_on_the_standard_tables(self) -> None:
+        text = self.bundle(ROOT / "tests/bundle/drivers.cpp", "--limit", "1000000")
+        self.assertEqual(self.output_of(self.judge(text, "-DN=4")), "4 optimal 6 1 10\n")
+
+
+class Headers(Case):
+    def headers_of(self, code: str) -> set[str]:
+        finished = self.attempt(*BUNDLER, self.write("main.cpp", code), "--list")
+        self.assertIn(finished.returncode, (0, 1), finished.stderr)
+        return set(re.findall(r"^ramify/(\S+)\.hpp$", finished.stderr, re.MULTILINE))
+
+    def test_only_those_used_go_in(self) -> None:
+        code = "int bfs(int), draw(); // ramify::astar\nauto name = \"ramify::explore\"; auto& driver = ramify::beam;\n"
+        chosen = self.headers_of("#include <ramify/ramify.hpp>\n" + code)
+        self.assertEqual(chosen - {"ramify", "version"}, self.headers_of("#include <ramify/search/beam.hpp>") - {"version"})
+
+    def test_a_using_directive_under_a_condition(self) -> None:
+        code = """
+            #ifdef LOCAL
+            #include "ramify/error.hpp"
+            #endif
+            #if __has_include(<ramify/value.hpp>)
+            #include <ramify/value.hpp>
+            #endif
+            using namespace ramify;
+            int main() { return lex<int, int>{1, 2} < lex<int, int>{1, 3} ? 0 : 1; }
+        """
+        self.output_of(self.judge(self.bundle(self.write("main.cpp", code))))
+
+    def test_what_comes_before_the_library_still_does(self) -> None:
+        text = self.bundle(self.write("main.cpp", '#pragma GCC optimize("O3")\n#include <ramify/error.hpp>\n'))
+        self.assertLess(text.index("optimize"), text.index("#include"))
+
+    def test_the_plain_headers_do_without_boost(self) -> None:
+        source = self.write("main.cpp", "#include <ramify/ramify.hpp>\n")
+        read = self.output_of("g++", "-std=c++20", "-DRAMIFY_NO_BOOST", "-I", ROOT / "include", "-Ijudge", "-M", source)
+        self.assertIn("unordered_map", read)
+        self.assertNotIn("boost/", read)
+
+
+if __name__ == "__main__":
+    unittest.main()

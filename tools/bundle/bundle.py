@@ -1,0 +1,74 @@
+"""Puts a program and the part of the library that it uses into one text."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import system
+from layout import compact
+from library import Library
+from pack import Packer
+from program import Program
+from source import BundleError
+
+ROOT = Path(__file__).resolve().parents[2]
+INCLUDE = ROOT / "include"
+SPARE = 0.1  # of the limit, since judges count in different ways
+
+
+class Bundle(NamedTuple):
+    text: str
+    headers: list[str]  # the library's that it holds
+    files: set[Path]  # the user's
+    warnings: list[str]
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def notice() -> str:
+    licence = (ROOT / "LICENSE").read_text(encoding="utf-8")
+    return f"/* This file holds a shortened copy of the ramify library, which comes under this licence.\n\n{licence}*/\n"
+
+
+def versions(program: Program, library: Library, headers: Sequence[str]) -> Iterator[str]:
+    """The whole text, ever shorter and harder to read. The main file is the last to suffer."""
+    installed = system.names_in(library.prelude(), program.system_headers)
+    lines = [line for name in headers for line in library.headers[name].lines]
+    packer = Packer(lines, program.lines, installed, library.prelude())
+    block, place = packer.alone(), program.library_place
+    short = compact(program.lines, installed.function_macros)
+
+    def with_library(readable: Container[int]) -> str:
+        texts = [line.text if at in readable else short[at].text for at, line in enumerate(program.lines)]
+        return "".join([*texts[:place], block, *texts[place:]])
+
+    yield with_library(range(len(short)))
+    for readable in (program.own, set()):
+        yield with_library(readable)
+        if installed.is_complete and program.is_complete:  # or else a macro could clash with a name in a header
+            yield packer.with_program(short, readable, place)
+
+
+def choose(texts: Iterable[str], limit: int) -> str:
+    """The first that leaves room to spare, or else the shortest."""
+    tried: list[str] = []
+    for text in texts:
+        if len(encode(text)) <= limit * (1 - SPARE):
+            return text
+        tried.append(text)
+    return min(tried, key=len)
+
+
+def bundle(main: Path, folders: Sequence[Path], limit: int) -> Bundle:
+    program = Program(main, folders, [main.parent, main.resolve().parent.parent, ROOT / "examples"], INCLUDE)
+    if not program.library_headers and not any(line.tokens for line in program.lines):
+        raise BundleError(f"{main}: there is no code in this file")
+    library = Library(INCLUDE, program.library_headers)
+    headers = library.needed_by(program.lines)
+    top = notice() if headers else ""
+    text = choose((top + version for version in versions(program, library, headers)), limit)
+    return Bundle(text, headers, program.files, program.warnings)

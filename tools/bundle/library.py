@@ -1,0 +1,87 @@
+"""Chooses the library's headers that a program needs, and puts them in order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from declarations import Kind, public_in
+from source import BRANCHING, OPENING, Line, code_of, read, with_depth, words_of
+from uses import uses_in
+
+
+def without_boost(lines: Iterable[Line]) -> Iterator[Line]:
+    """Takes the #else of each conditional that looks for a header of Boost."""
+    level, skipping = 0, False
+    for line, depth in with_depth(lines):
+        if line.directive == "if" and "<boost/" in line.spelling():
+            level, skipping = depth, True
+        elif depth == level and line.directive in ("else", "endif"):
+            level, skipping = depth if line.directive == "else" else 0, False
+        elif not skipping:
+            yield line
+
+
+class Header:
+    def __init__(self, path: Path) -> None:
+        self.includes: list[str] = []  # the library's own headers
+        self.system: list[str] = []  # directives that include the others, each with the conditions round it
+        self.lines: list[Line] = []  # the rest
+        conditions: list[list[str]] = []
+        for line in without_boost(read(path)):
+            if line.directive in OPENING:
+                conditions.append([])
+            if line.directive in (*OPENING, *BRANCHING):
+                conditions[-1].append(line.spelling() + "\n")
+            elif line.directive == "endif":
+                conditions.pop()
+            header = line.header()
+            if header and header[1:].startswith("ramify/"):
+                self.includes.append(header[1:-1])
+            elif header:
+                opening = "".join(text for condition in conditions for text in condition)
+                self.system.append(f"{opening}#include{header}\n" + "#endif\n" * len(conditions))
+                self.lines += [line] if conditions else []  # in case the condition rests on a macro of ours
+            elif line.tokens and line.tokens != ("#", "pragma", "once"):
+                self.lines.append(line)
+        public = public_in(code_of(self.lines))
+        self.names = {each.name for each in public}
+        self.functions = {each.name for each in public if each.kind is Kind.FUNCTION}
+        self.only_includes = bool(self.includes) and not code_of(self.lines)
+
+
+class Library:
+    def __init__(self, folder: Path, included: Sequence[str]) -> None:
+        self._folder, self._included = folder, included
+        self.headers: dict[str, Header] = {}  # all that an ordinary build reads, each after those that it includes
+        for name in included:
+            self._load(name)
+
+    def _load(self, name: str) -> None:
+        if name not in self.headers:
+            header = Header(self._folder / name)
+            for each in header.includes:
+                self._load(each)
+            self.headers[name] = header
+
+    def prelude(self) -> str:
+        """The system's headers, also for the parts left out, since a program may lean on them unawares."""
+        return "".join(dict.fromkeys(text for header in self.headers.values() for text in header.system))
+
+    def needed_by(self, program: Sequence[Line]) -> list[str]:
+        """A header that only gathers others, such as ramify.hpp, brings in just those that the program names."""
+        known = {name for header in self.headers.values() for name in header.names}
+        uses = uses_in(program, known)
+        unknown = uses.qualified - known
+
+        def is_used(header: Header) -> bool:
+            if header.names & (uses.qualified | uses.possible) or header.functions & uses.called:
+                return True
+            return bool(unknown) and not unknown.isdisjoint(words_of(header.lines))
+
+        needed = {*self._included, *(name for name, header in self.headers.items() if is_used(header))}
+        for name, header in reversed(self.headers.items()):
+            if name in needed:
+                optional = [each for each in header.includes if header.only_includes and self.headers[each].names]
+                needed.update(set(header.includes).difference(optional))
+        return [name for name in self.headers if name in needed]

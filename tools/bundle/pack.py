@@ -1,0 +1,109 @@
+"""Turns the library's lines into the shortest text that means the same beside the user's program."""
+
+from __future__ import annotations
+
+import string
+from collections import Counter
+from collections.abc import Container, Sequence
+
+import macros
+import system
+from abbreviate import Phrase, Text, abbreviate
+from layout import Compact, join, page
+from rename import fresh_names, rename
+from source import Line, is_word, words_of
+from unused import without_unused
+
+BEGIN, END = "\0begin\n", "\0end\n"  # They mark the library among the tokens.
+IGNORE_LAYOUT = '#pragma GCC diagnostic ignored "-Wmisleading-indentation"\n'
+
+
+def directive_text(line: Line) -> str:
+    if line.directive != "define":
+        return line.spelling() + "\n"
+    body = line.tokens.index(")") + 1 if macros.with_arguments([line]) else 3
+    return f"#define {join(line.tokens[2:body])} {join(line.tokens[body:])}".rstrip() + "\n"
+
+
+def define(defined: dict[str, Phrase]) -> str:
+    return "".join(f"#define {name} {join(phrase)}\n" for name, phrase in defined.items())
+
+
+class Packer:
+    def __init__(self, library: Sequence[Line], program: Sequence[Line], installed: system.Names, prelude: str) -> None:
+        self._program, self._installed, self._prelude = program, installed, prelude
+        self._theirs = words_of(program) | macros.pasted(program, words_of(library))
+        self._taken = words_of(library) | self._theirs | installed.words
+        library = without_unused(library, self._theirs, installed.words)
+        self._library = rename(library, self._theirs | installed.words, fresh_names(self._taken))
+        self._taken |= words_of(self._library)
+
+    def alone(self) -> str:
+        """The library, whose macros end with it."""
+        text = Text()
+        self._add_library(text)
+        defined, tokens = abbreviate(text, fresh_names(self._taken))
+        return self._block(tokens, defined)
+
+    def with_program(self, lines: Sequence[Compact], readable: Container[int], place: int) -> str:
+        """The whole program, with the library before the line at `place`, and one set of macros for both."""
+        text = Text()
+        for at in range(len(lines) + 1):
+            if at == place:
+                text.add(BEGIN, frozen=True)
+                self._add_library(text)
+                text.add(END, frozen=True)
+            if at < len(lines):
+                self._add_line(text, self._program[at], lines[at], at in readable)
+        defined, tokens = abbreviate(text, fresh_names(self._taken))
+        begin, end = tokens.index(BEGIN), tokens.index(END)
+        block = self._block(tokens[begin + 1 : end], {})
+        return IGNORE_LAYOUT + define(defined) + page(tokens[:begin]) + block + page(tokens[end + 1 :])
+
+    @staticmethod
+    def _add_line(text: Text, line: Line, short: Compact, is_readable: bool) -> None:
+        if is_readable or short.is_rigid:
+            text.add(line.text if is_readable else short.text, frozen=True)
+        else:
+            for token in line.tokens:
+                text.add(token)
+
+    def _add_library(self, text: Text) -> None:
+        """A directive becomes one frozen token."""
+        first = len(text.tokens)
+        for line in self._library:
+            for token in line.tokens if line.directive is None else [directive_text(line)]:
+                text.add(token, frozen=line.directive is not None)
+        # A macro finds its arguments before it expands them, and may quote them. Reserved names may be macros.
+        opaque = macros.literal(self._library) | self._installed.function_macros | macros.with_arguments(self._program)
+        opaque |= {word for word in words_of(self._library) if word.startswith("_")}
+        for call in macros.calls(text.tokens, opaque | macros.with_arguments(self._library)):
+            for at in call if call[0] >= first else ():
+                text.frozen[at] |= text.tokens[call[0]] in opaque or text.tokens[at] in ("(", ",", ")")
+
+    def _letters(self, tokens: Sequence[str]) -> dict[str, str]:
+        """A letter for each of the commonest words. Any that the library has no use for is free while it lasts."""
+        in_directives = words_of(line for line in self._program if line.directive is not None)
+        free = set(string.ascii_letters) - words_of(self._library) - in_directives - self._installed.macros
+        quoted = {tokens[at] for call in macros.calls(tokens, macros.literal(self._library)) for at in call}
+        quoted |= self._installed.function_macros | macros.with_arguments([*self._library, *self._program])
+        common = [word for word, _ in Counter(tokens).most_common() if len(word) == 2 and is_word(word)]
+        return dict(zip((word for word in common if word not in quoted), sorted(free)))
+
+    def _block(self, tokens: Sequence[str], defined: dict[str, Phrase]) -> str:
+        if not self._library:
+            return ""
+        letters = self._letters(tokens)
+        defined = {**defined, **{letter: (word,) for word, letter in letters.items()}}
+        borrowed = sorted(self._theirs.intersection(letters.values()))  # Each could be a -D option.
+        parts = [
+            "#ifndef RAMIFY_BUNDLED\n#define RAMIFY_BUNDLED\n",
+            self._prelude,
+            "#pragma GCC diagnostic push\n" + IGNORE_LAYOUT,
+            *(f'#pragma push_macro("{name}")\n#undef {name}\n' for name in borrowed),
+            define(defined),
+            page(letters.get(token, token) for token in tokens),
+            *(f'#pragma pop_macro("{name}")\n' if name in borrowed else f"#undef {name}\n" for name in defined),
+            "#pragma GCC diagnostic pop\n#endif  // The end of ramify.\n",
+        ]
+        return "".join(parts)

@@ -1,0 +1,58 @@
+"""Gives short names to whatever only the library speaks of.
+
+A name that is in neither the user's program nor the system's headers cannot refer to anything outside the library,
+so changing it everywhere changes nothing.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import string
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import macros
+from source import KEYWORDS, Line, is_word, with_depth, words_of
+
+
+def fresh_names(taken: set[str]) -> Iterator[str]:
+    """Shortest first. Each has a small letter, since another platform's macros are in capitals."""
+    for length in itertools.count(1):
+        for rest in itertools.product(string.ascii_letters + string.digits, repeat=length):
+            for first in string.ascii_letters:
+                name = first + "".join(rest)
+                if name != name.upper() and name not in taken and name not in KEYWORDS:
+                    yield name
+
+
+def in_attributes(tokens: Sequence[str]) -> Iterator[str]:
+    inside = False
+    for token, after in zip(tokens, tokens[1:]):
+        inside = (token, after) == ("[", "[") or (inside and token != "]")
+        if inside:
+            yield token
+    yield from (tokens[at] for call in macros.calls(tokens, {"__attribute__"}) for at in call)
+
+
+def fixed_names(lines: Sequence[Line]) -> set[str]:
+    """The library's names whose spelling matters, or may matter on another platform."""
+    tokens = [token for line in lines for token in line.tokens]
+    words = words_of(lines)
+    return {
+        *KEYWORDS,
+        *(word for word in words if word.startswith("_") or word.isupper()),
+        *words_of(line for line, depth in with_depth(lines) if depth > 0 or line.directive not in (None, "define")),
+        *in_attributes(tokens),
+        *(tokens[at] for call in macros.calls(tokens, macros.literal(lines)) for at in call),
+        *words_of(line for line in macros.definitions(lines) if "##" in line.tokens),
+        *macros.pasted(lines, words),
+    }
+
+
+def rename(lines: Sequence[Line], outside: set[str], names: Iterator[str]) -> list[Line]:
+    fixed = fixed_names(lines) | outside
+    counts = Counter(token for line in lines for token in line.tokens)
+    private = [word for word, _ in counts.most_common() if is_word(word) and len(word) > 2 and word not in fixed]
+    short = dict(zip(private, names))
+    return [dataclasses.replace(line, tokens=tuple(short.get(each, each) for each in line.tokens)) for line in lines]

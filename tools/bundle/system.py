@@ -1,0 +1,52 @@
+"""What the compiler's own headers hold. The compiler is $CXX, or else the first one found."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from source import BundleError
+
+
+class Names(NamedTuple):
+    words: set[str]  # every name, macros included
+    macros: set[str]
+    function_macros: set[str]
+    is_complete: bool  # whether the compiler had every header
+
+
+def preprocess(text: str) -> subprocess.CompletedProcess[str]:
+    compiler = shlex.split(os.environ.get("CXX") or next(filter(shutil.which, ("g++", "clang++")), "c++"))
+    command = [*compiler, "-std=c++20", "-E", "-P", "-dD", "-x", "c++", "-"]
+    try:
+        return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    except OSError as error:
+        raise BundleError(f"cannot run {command[0]}: {error.strerror}; set CXX to a C++20 compiler") from error
+
+
+def if_present(header: str) -> str:
+    return f"#if __has_include({header})\n#include {header}\n#else\nit_is_missing\n#endif\n"
+
+
+def has_header(name: str) -> bool:
+    return "it_is_there" in preprocess(f"#if __has_include(<{name}>)\nit_is_there\n#endif\n").stdout
+
+
+def names_in(prelude: str, headers: Iterable[str]) -> Names:
+    """The names in the library's `prelude` of includes and in the user's `headers`."""
+    found = preprocess(prelude + "".join(map(if_present, headers)))
+    # One of the user's may be meant for another platform and complain. The preprocessor goes on all the same.
+    if found.returncode != 0 and (alone := preprocess(prelude)).returncode != 0:
+        raise BundleError(f"the compiler cannot read the standard headers:\n{alone.stderr.strip()}")
+    macros = re.findall(r"^#define (\w+)(\(?)", found.stdout, re.MULTILINE)
+    return Names(
+        set(re.findall(r"\w+", found.stdout)),
+        {name for name, _ in macros},
+        {name for name, bracket in macros if bracket},
+        found.returncode == 0 and "it_is_missing" not in found.stdout,
+    )

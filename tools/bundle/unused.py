@@ -1,0 +1,48 @@
+"""Leaves out the library's declarations that nothing names."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Sequence
+
+from declarations import Declaration, Kind, declarations_in
+from source import Line, code_of, words_of
+
+
+def used_places(tokens: Sequence[str], mentioned: set[str], system_words: set[str]) -> set[int]:
+    """Scopes are ignored: a word keeps every declaration of its name, in each class that is kept."""
+    kept: set[int] = set()
+    named = set(mentioned)
+    waiting: defaultdict[str, list[Declaration]] = defaultdict(list)
+    ready = list(declarations_in(tokens))
+    while ready:
+        owner = ready.pop()
+        own = set(owner.places).difference(*(member.places for member in owner.members))
+        kept |= own
+        for word in {tokens[at] for at in own} - named:
+            named.add(word)
+            ready += waiting.pop(word, [])
+        for member in owner.members:
+            # The standard library calls such as begin() and reads such as value_type.
+            is_reachable = member.kind is Kind.FUNCTION or not owner.name.startswith(("ramify", "detail"))
+            is_called = is_reachable and member.name in system_words
+            if member.kind in (Kind.NAMESPACE, Kind.OTHER) or member.name in named or is_called:
+                ready.append(member)
+            else:
+                waiting[member.name].append(member)
+    return kept
+
+
+def without_unused(lines: Sequence[Line], mentioned: set[str], system_words: set[str]) -> list[Line]:
+    in_directives = words_of(line for line in lines if line.directive is not None)
+    kept = used_places(code_of(lines), mentioned | in_directives, system_words)
+    left: list[Line] = []
+    first = 0
+    for line in lines:
+        if line.directive is None:
+            tokens = tuple(token for at, token in enumerate(line.tokens, first) if at in kept)
+            first += len(line.tokens)
+            line = dataclasses.replace(line, tokens=tokens)
+        left.append(line)
+    return left
