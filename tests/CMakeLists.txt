@@ -16,9 +16,12 @@ macro(ramify_test source)
 endmacro()
 
 # The library's tests keep every assertion, and are not tuned, so that they run the portable code.
-# With sanitizers, optimising would triple the time to compile, which is more than it wins back.
+set(level -O1)
+if(RAMIFY_SANITIZE)
+    set(level -O0) # Optimising would triple the time to compile, which is more than it wins back.
+endif()
 add_library(ramify_checked INTERFACE)
-target_compile_options(ramify_checked INTERFACE $<IF:$<BOOL:${RAMIFY_SANITIZE}>,-O0,-O1> -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+target_compile_options(ramify_checked INTERFACE ${level} -UNDEBUG -D_GLIBCXX_ASSERTIONS)
 target_link_libraries(ramify_checked INTERFACE ramify::ramify ramify_test_main)
 
 # Random graphs, their answers by brute force, and what must hold of every driver on them.
@@ -35,9 +38,12 @@ endfunction()
 ramify_precompile(ramify_test_headers ramify_checked <ramify/ramify.hpp> <doctest/doctest.h> <map> <random> <set>)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+if(RAMIFY_SANITIZE)
+    list(FILTER sources EXCLUDE REGEX "_plain_test.cpp$") # These measure or limit the memory of the process.
+endif()
 foreach(source IN LISTS sources)
-    # A quick build leaves the running to a sanitized one, except where the library's code differs between compilers.
-    if(RAMIFY_QUICK AND NOT source MATCHES "/(keys|serial)_test.cpp$")
+    # A quick build leaves the running to a sanitized one, where it can. Keys and saving differ between compilers.
+    if(RAMIFY_QUICK AND NOT source MATCHES "(/keys|/serial|_plain)_test.cpp$")
         cmake_path(GET source STEM test)
         add_library(${test} OBJECT ${source})
         target_compile_options(${test} PRIVATE -fsyntax-only)
