@@ -7,6 +7,7 @@ file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
 add_library(ramify_common STATIC ${common_sources})
 target_include_directories(ramify_common PUBLIC .)
 target_compile_options(ramify_common PRIVATE -O1)
+set_source_files_properties(common/program.cpp PROPERTIES COMPILE_OPTIONS -O0) # It reads one command line.
 target_link_libraries(ramify_common PUBLIC ramify::ramify
                       PRIVATE ramify_warnings CLI11::CLI11 nlohmann_json::nlohmann_json Iconv::Iconv)
 

@@ -40,19 +40,29 @@ void describe(std::ostream& out, int geodes, const std::vector<Build>& moves) {
     }
 }
 
+common::Json::Members identity(const Prices& p, const Arguments& arguments) {
+    const std::array prices{p.ore_robot_ore,       p.clay_robot_ore,  p.obsidian_robot_ore,
+                            p.obsidian_robot_clay, p.geode_robot_ore, p.geode_robot_obsidian};
+    return {{"prices", common::Json::array(prices)},
+            {"minutes", arguments.minutes},
+            {"model", arguments.model},
+            {"bound", arguments.bound}};
+}
+
 template <class Model>
 Score solve_all(auto& solver, const std::vector<Prices>& all, const Arguments& arguments) {
     Score score;
     for (const Prices& prices : all) {
+        if (!solver.may_go_on()) break;
         const Blueprint blueprint(prices, arguments.bound == "tight" ? Bound::tight : Bound::simple);
         const std::string name = std::to_string(prices.id);
+        solver.identify(identity(prices, arguments));
         const auto best = solver.solve(ramify::problem(Model{{{arguments.minutes}}}, blueprint));
         solver.report(name, best, to_json, [&](std::ostream& out) {
             out << "Blueprint " << name << ": ";
             describe(out, best.value.value_or(0), best.moves);
         });
         score.add(prices.id, best.value.value_or(0), best.status == ramify::status::optimal);
-        if (solver.interrupted()) break;
     }
     return score;
 }

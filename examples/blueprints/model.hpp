@@ -4,6 +4,7 @@
 
 #include <ramify/pruning.hpp>
 #include <ramify/value.hpp>
+#include <cstdint>
 #include <tuple>
 #include <utility>
 
@@ -59,6 +60,7 @@ inline constexpr auto stock_cap = ramify::rewrite("stock-cap", ramify::heuristic
 
 // ---- The models ----
 
+// What both models share. The hints to inline and unroll are for speed alone.
 struct Plan : Factory {
     using value_type = int;  // geodes
     using move_type = Build;

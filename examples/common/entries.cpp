@@ -57,7 +57,7 @@ std::optional<Header> find_header(const Text& text, std::string_view column) {
 
 }  // namespace
 
-std::vector<Entry> entries(const Text& text, std::string_view column) {
+std::vector<Entry> entries(const Text& text, std::string_view column, bool (*is_title)(std::string_view)) {
     const auto header = find_header(text, column);
     std::vector<Entry> found;
     for (const Line& line : text.lines) {
@@ -69,6 +69,8 @@ std::vector<Entry> entries(const Text& text, std::string_view column) {
             if (std::ranges::all_of(cells, &std::string::empty)) continue;
             entry.name = cell(cells, header->name);
             entry.line.text = cell(cells, header->problem);
+        } else if (found.empty() && is_title != nullptr && is_title(line.text)) {
+            continue;
         }
         if (entry.name.empty()) entry.name = to_text(found.size() + 1);
         found.push_back(std::move(entry));

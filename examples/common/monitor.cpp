@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <csignal>
@@ -48,7 +49,8 @@ void show(const ramify::progress& progress, double unit) {
 }  // namespace
 
 void monitor(ramify::options& options, double unit) {
-    [[maybe_unused]] static const auto previous_handler = std::signal(SIGINT, on_interrupt);
+    [[maybe_unused]] static const std::array previous_handlers{std::signal(SIGINT, on_interrupt),
+                                                               std::signal(SIGTERM, on_interrupt)};
     static const auto started = std::chrono::steady_clock::now();
     static const bool watched = is_terminal(STDERR_FILENO);
     static std::stop_source stop;

@@ -5,12 +5,12 @@
 
 namespace common {
 
-/// Makes a search with these options stop at Ctrl-C, and show its progress if standard error is a terminal and the
-/// program has been searching for over a second. A later Ctrl-C, if the first had no effect, ends the program.
+/// Makes a search with these options stop at Ctrl-C or SIGTERM, and show its progress if standard error is a terminal
+/// and the program has been searching for over a second. A later Ctrl-C, if the first had no effect, ends the program.
 /// Values are shown as multiples of `unit`.
 void monitor(ramify::options& options, double unit = 1);
 
-/// Whether Ctrl-C has been pressed.
+/// Whether Ctrl-C has been pressed, or SIGTERM has come.
 bool interrupted();
 
 /// Takes the line of progress away, if there is one, so that something else can be printed.

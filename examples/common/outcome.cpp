@@ -25,6 +25,7 @@ Json to_json(const ramify::stats& stats) {
         {"generated", stats.generated},
         {"seconds", stats.seconds},
         {"peak_bytes", stats.peak_bytes},
+        {"threads", stats.threads},
     });
 }
 

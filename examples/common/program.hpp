@@ -1,6 +1,7 @@
 // An example program's command line and exit status. It keeps the slow header of CLI11 out of the examples.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -20,6 +21,11 @@ constexpr int exit_answered = 0;  ///< with an answer, or a proof that there is 
 constexpr int exit_failed = 1;
 constexpr int exit_bad_input = 2;
 constexpr int exit_unanswered = 3;  ///< stopped by a limit with neither
+
+/// The most that --threads, --time-limit and --memory-limit take.
+constexpr unsigned max_threads = 1024;
+constexpr double max_time_limit = 31'536'000;  // a year
+constexpr std::size_t max_memory_limit = std::size_t{1} << 24;
 
 /// Declares what a program or a subcommand takes. `Program::run` stores each value in the variable given here, and
 /// what the variable holds beforehand is the default.

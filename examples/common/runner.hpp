@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "common/checkpoints.hpp"
 #include "common/inspector.hpp"
 #include "common/monitor.hpp"
 #include "common/outcome.hpp"
@@ -41,10 +42,22 @@ public:
     const std::string& driver() const { return driver_.empty() ? preferred_ : driver_; }
     std::size_t width() const { return width_.value_or(0); }  ///< 0 leaves it to the beam
     bool json() const { return json_; }
-    static bool interrupted() { return common::interrupted(); }
 
-    /// The user's limits and prunings for one search, with progress and Ctrl-C.
+    /// 0 for one on each core, which is the default unless work is being measured.
+    unsigned threads() const { return threads_.value_or(inspecting() ? 1 : 0); }
+
+    /// Ask before each problem of a list. After Ctrl-C it is false, and the exit status says that answers are missing.
+    bool may_go_on();
+
+    /// Call it before each problem's search, with all that the answer depends on besides the start, the driver and the
+    /// prunings. A checkpoint of any other problem is then refused.
+    void identify(const Json::Members& facts);
+
+    /// The user's limits, prunings and checkpoint for one search, with progress and Ctrl-C.
     ramify::options options() const;
+
+    /// Ends a problem, with any remarks on its threads and its checkpoint. `report` calls it.
+    void conclude(ramify::stopped stopped, const ramify::stats& stats);
 
     /// Prints one problem's outcome. `describe` is called only if there is a solution and it is for people.
     void report(const Outcome& outcome, const Describe& describe);
@@ -71,6 +84,8 @@ protected:
     std::size_t driver_index() const;
 
 private:
+    void note_idle_threads(const ramify::stats& stats);
+
     std::vector<std::string> drivers_;
     std::string preferred_;
     double unit_ = 1;
@@ -79,12 +94,15 @@ private:
     std::optional<std::size_t> width_;
     std::optional<double> seconds_;
     std::optional<std::size_t> mebibytes_;
+    std::optional<unsigned> threads_;
     std::vector<std::string> with_;
     std::vector<std::string> without_;
     bool json_ = false;
 
     bool unanswered_ = false;
+    bool threads_checked_ = false;
     mutable bool width_checked_ = false;
+    Checkpoints checkpoints_;
     mutable Inspector inspector_;
 };
 

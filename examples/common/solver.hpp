@@ -9,8 +9,6 @@
 #include <ramify/search/search.hpp>
 #include <string>
 #include <string_view>
-#include <tuple>
-#include <type_traits>
 
 #include "common/runner.hpp"
 
@@ -29,27 +27,61 @@ public:
     /// Under --audit or --ablate it does that instead, and the result is empty.
     template <class Problem>
     ramify::result_for<Problem> solve(const Problem& problem, const auto&... on_better) const {
-        if (!inspecting()) return run(problem, options(), on_better...);
-        inspect(problem, [&](const Problem& same, const ramify::options& limits) {
-            search_.reset();  // each run is to show its own memory
-            return run(same, limits);
+        return search_or_inspect(problem, [&](const Problem& same, const ramify::options& limits) {
+            return search(same, limits, on_better...);
         });
-        return {};
     }
 
-    /// Returns `use(driver)`. Given a `Problem`, a driver that cannot serve it is refused, and not compiled.
-    template <class Problem = void, class Use>
-    auto with_driver(const Use& use) const {
-        using First = std::tuple_element_t<0, std::tuple<Drivers...>>;
-        return dispatch<std::invoke_result_t<const Use&, First>, Problem>(use);
+    /// The same for a problem whose one goal is `target`. Only `bidirectional` is told, since `goal()` is quicker.
+    template <class Problem>
+    ramify::result_for<Problem> solve_to(const auto& target, const Problem& problem) const {
+        return search_or_inspect(problem, [&](const Problem& same, const ramify::options& limits) {
+            return with_driver([&]<class Chosen>(Chosen driver) {
+                if constexpr (Chosen::name == "bidirectional") {
+                    return run(driver, same.targets({target}), limits);
+                } else {
+                    return run(driver, same, limits);
+                }
+            });
+        });
+    }
+
+    /// Runs the chosen driver under these limits, whatever the other flags say.
+    template <class Problem>
+    ramify::result_for<Problem> search(const Problem& problem, const ramify::options& limits,
+                                       const auto&... on_better) const {
+        return with_driver([&](auto driver) { return run(driver, problem, limits, on_better...); });
     }
 
 private:
     template <class Problem>
-    ramify::result_for<Problem> run(const Problem& problem, const ramify::options& limits,
+    ramify::result_for<Problem> search_or_inspect(const Problem& problem, const auto& search_under) const {
+        if (!inspecting()) return search_under(problem, options());
+        inspect(problem, search_under);
+        return {};
+    }
+
+    template <class Use>
+    auto with_driver(const Use& use) const {
+        constexpr std::array calls{&call<Drivers, Use>...};
+        return calls[driver_index()](use);
+    }
+
+    template <class Chosen, class Use>
+    static auto call(const Use& use) {
+        return use(Chosen{});
+    }
+
+    /// A driver that cannot serve the problem is refused, and not compiled.
+    template <class Chosen, class Problem>
+    ramify::result_for<Problem> run(Chosen driver, const Problem& problem, const ramify::options& limits,
                                     const auto&... on_better) const {
-        const auto search = [&](auto driver) { return search_for(driver, problem).run(limits, on_better...); };
-        return dispatch<ramify::result_for<Problem>, Problem>(search);
+        if constexpr (constexpr std::string_view reason = Chosen::template refusal<Problem>(); reason.empty()) {
+            if (inspecting()) search_.reset();  // each run is to show its own memory
+            return search_for(driver, problem).run(limits, on_better...);
+        } else {
+            throw InputError("--driver " + std::string(Chosen::name) + " cannot solve this: " + std::string(reason));
+        }
     }
 
     /// One search serves every problem of a type, so that its memory is neither allocated nor cleared again.
@@ -64,23 +96,6 @@ private:
         }
         return *search_.emplace<Search>(
             std::make_shared<typename Search::element_type>(ramify::search(driver, problem, settings)));
-    }
-
-    template <class Result, class Problem, class Use>
-    Result dispatch(const Use& use) const {
-        constexpr std::array calls{&call<Result, Problem, Drivers, Use>...};
-        return calls[driver_index()](use);
-    }
-
-    template <class Result, class Problem, class Chosen, class Use>
-    static Result call(const Use& use) {
-        if constexpr (std::is_void_v<Problem>) {
-            return use(Chosen{});
-        } else if constexpr (constexpr std::string_view reason = Chosen::template refusal<Problem>(); reason.empty()) {
-            return use(Chosen{});
-        } else {
-            throw InputError("--driver " + std::string(Chosen::name) + " cannot solve this: " + std::string(reason));
-        }
     }
 
     mutable std::any search_;

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "common/words.hpp"
 
 namespace common {
+
+constexpr std::size_t max_lines = 1'000'000;  ///< of a file, leaving out the blank ones
 
 /// A line of input that knows where it came from.
 struct Line {
@@ -36,17 +39,20 @@ struct Line {
     }
 };
 
-/// The lines of a file that are not blank, of which there is at least one. They are in UTF-8, made `plain`, and
-/// have no space at the end.
+/// The lines of a file that are neither blank nor the fence of a block of Markdown. There is at least one. They are in
+/// UTF-8, made `plain`, and have no space at the end.
 struct Text {
     std::string file;
     std::vector<Line> lines;
 
     [[noreturn]] void refuse(const std::string& cause) const { throw InputError(file, 0, cause); }
+
+    /// Tells this text from others, whatever the file is called.
+    std::uint64_t digest() const;
 };
 
-/// Reads the file at `path`, or standard input for "-". Refuses one that is missing, a folder, binary, empty or larger
-/// than `max_mebibytes`.
+/// Reads the file at `path`, or standard input for "-". Refuses one that is missing, a folder, binary, empty, larger
+/// than `max_mebibytes` or longer than `max_lines`.
 Text read_text(const std::string& path, std::size_t max_mebibytes = 16);
 
 /// The same for bytes in memory: UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any kind of line ending.

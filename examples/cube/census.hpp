@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <ramify/ramify.hpp>
+#include <ramify/search/explore.hpp>
 #include <vector>
 
 #include "cube/ranked.hpp"

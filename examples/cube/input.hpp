@@ -1,9 +1,11 @@
-// Reading a cube from a scramble or from its stickers. Both throw `common::InputError`.
+// Reading a cube from a scramble or from its stickers. The readers throw `common::InputError`.
 #pragma once
 
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "common/text.hpp"
 #include "cube/permutation.hpp"
 
 namespace cube {
@@ -16,6 +18,14 @@ struct Held {
 
 /// Face turns such as R, U', F2 or Li, and the rotations x, y and z, in either case, with or without spaces.
 Held read_scramble(std::string_view text);
+
+struct Task {
+    std::string name;
+    Held cube;
+};
+
+/// One scramble a line, perhaps under a title, or a table with a column `scramble`.
+std::vector<Task> read_scrambles(const common::Text& text);
 
 /// 24 letters, as `facelets` writes them, in any six letters. Refuses a cube that no turns can make, with the reason.
 Held read_facelets(std::string_view text);

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "common/entries.hpp"
 #include "common/solver.hpp"
 #include "cube/census.hpp"
 #include "cube/input.hpp"
@@ -29,24 +28,11 @@ struct Arguments {
     Metric chosen_metric() const { return metric == "qtm" ? Metric::quarter_turn : Metric::half_turn; }
 };
 
-struct Task {
-    std::string name;
-    Held cube;
-};
-
-std::vector<Task> read_file(const std::string& path) {
-    std::vector<Task> tasks;
-    for (const common::Entry& entry : common::entries(common::read_text(path), "scramble")) {
-        tasks.push_back({entry.name, entry.line.parse(read_scramble)});
-    }
-    return tasks;
-}
-
 std::vector<Task> read_tasks(const Arguments& given) {
     if (given.scramble.has_value() + given.file.has_value() + given.facelets.has_value() != 1) {
         throw common::InputError("solve takes one of a scramble, --file and --facelets (see --help)");
     }
-    if (given.file || given.scramble == "-") return read_file(given.file.value_or("-"));
+    if (given.file || given.scramble == "-") return read_scrambles(common::read_text(given.file.value_or("-")));
     if (given.scramble)
         return {{*given.scramble, common::Line{"the scramble", 0, *given.scramble}.parse(read_scramble)}};
     return {{*given.facelets, common::Line{"--facelets", 0, common::plain(*given.facelets)}.parse(read_facelets)}};
@@ -64,6 +50,8 @@ int solve(const Arguments& given, auto& solver) {
     const Puzzle puzzle{{given.chosen_metric()}};
     bool explained = false;
     for (const Task& task : tasks) {
+        if (!solver.may_go_on()) break;
+        solver.identify({{"cube", common::Json::array(task.cube.stickers)}, {"metric", given.metric}});
         const auto scrambled = problem(task.cube.stickers, puzzle);
         // With nothing to beat, a depth-first search would wander for a million turns before it met the solved cube.
         const bool dives = solver.driver() == ramify::branch_and_bound.name;
@@ -105,10 +93,11 @@ int inspect_census(const Arguments& given, common::Runner& runner) {
 }
 
 int count(const Arguments& given, common::Runner& runner) {
+    runner.identify({{"table", given.table}, {"metric", given.metric}});
     if (runner.inspecting()) return inspect_census(given, runner);
     const Census census =
         (given.table == "rank" ? census_by_rank : census_by_hash)(given.chosen_metric(), runner.options());
-    common::clear_progress();
+    runner.conclude(census.stopped, census.stats);
     if (runner.json()) {
         using common::Json;
         const Json::Members members{{"layers", Json::array(census.layers)},

@@ -3,14 +3,14 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <ramify/ramify.hpp>
+#include <ramify/search/explore.hpp>
 #include <vector>
 
 #include "cube/ranked.hpp"
 
 namespace cube {
 
-/// By any cube in either metric, as the census shows.
+/// No cube needs more, in either metric, as the census shows.
 constexpr int most_turns_needed = 14;
 
 /// For each number in a move table, the fewest turns that bring it to 0.

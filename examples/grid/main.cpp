@@ -1,10 +1,13 @@
 #include <ramify/ramify.hpp>
 
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <fstream>
 #include <iomanip>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/solver.hpp"
@@ -26,17 +29,18 @@ struct Request {
     std::optional<std::string> picture;
 };
 
-/// The same problem, with a target for `bidirectional`, and with hooks that note each cell that they are asked about.
-auto watched(const Map& map, grid::Trace& trace) {
-    const auto note = [&](const Walker& walker) { trace.expanded[map.index(walker.cell)] = true; };
-    return grid::problem(map, trace.query)
-        .targets({Walker{trace.query.goal}})
-        .successors([note](const grid::Trip& trip, const Walker& walker, auto&& emit) {
-            note(walker);
+/// The same problem, with hooks that note in `trace`, if there is one, each cell that they are asked about.
+auto watched(const Map& map, const Query& query, grid::Trace* trace) {
+    const auto note = [trace](const grid::Trip& trip, const Walker& walker) {
+        if (trace != nullptr) trace->expanded[trip.map->index(walker.cell)] = true;
+    };
+    return grid::problem(map, query)
+        .successors([note](const grid::Trip& trip, const Walker& walker, auto&& emit) __attribute__((always_inline)) {
+            note(trip, walker);
             walker.successors(trip, emit);
         })
         .predecessors([note](const grid::Trip& trip, const Walker& walker, auto&& emit) {
-            note(walker);
+            note(trip, walker);
             walker.predecessors(trip, emit);
         });
 }
@@ -83,28 +87,31 @@ void check(const Request& request, std::size_t queries) {
     }
 }
 
+/// The map, and the digest of its text.
+std::pair<Map, std::uint64_t> load_map(const std::string& path) {
+    const common::Text text = common::read_text(path, grid::max_map_mebibytes);
+    return {grid::read_map(text), text.digest()};
+}
+
+Result route(const Map& map, std::uint64_t digest, const Query& query, grid::Trace* trace, auto& solver) {
+    if (plainly_impossible(map, query)) return no_route();
+    solver.identify({{"map", digest}, {"from", map.index(query.start)}, {"to", map.index(query.goal)}});
+    return solver.solve_to(Walker{query.goal}, watched(map, query, trace));
+}
+
 void answer(const Request& request, auto& solver) {
-    const Map map = grid::read_map(common::read_text(request.map, grid::max_map_mebibytes));
+    if (request.map == "-" && request.scenario == "-") throw common::InputError("only one file can be standard input");
+    const auto [map, digest] = load_map(request.map);
     const std::vector<Query> queries = grid::read_queries(common::read_text(request.scenario), map);
     check(request, queries.size());
 
-    // One search serves every query, so that its arrays are neither allocated nor cleared again.
-    auto search = ramify::search(ramify::astar, grid::problem(map, queries.front()));
-    const bool reuse = solver.driver() == ramify::astar.name && !request.picture && !solver.inspecting();
-
     const std::size_t last = request.query.value_or(queries.size());
-    for (std::size_t number = request.query.value_or(1); number <= last && !solver.interrupted(); ++number) {
+    for (std::size_t number = request.query.value_or(1); number <= last && solver.may_go_on(); ++number) {
         const Query& query = queries[number - 1];
-        const bool impossible = plainly_impossible(map, query);
-        if (reuse) {
-            search.reset(grid::problem(map, query));
-            report(solver, number, query, impossible ? no_route() : search.run(solver.options()));
-        } else {
-            grid::Trace trace{query, std::vector<bool>(map.size())};
-            const Result result = impossible ? no_route() : solver.solve(watched(map, trace));
-            if (request.picture) save_picture(*request.picture, map, trace, result);
-            report(solver, number, query, result);
-        }
+        grid::Trace trace{query, std::vector<std::atomic<bool>>(request.picture ? map.size() : 0)};
+        const Result result = route(map, digest, query, request.picture ? &trace : nullptr, solver);
+        if (request.picture) save_picture(*request.picture, map, trace, result);
+        report(solver, number, query, result);
     }
 }
 

@@ -39,7 +39,7 @@ void draw(std::ostream& out, const Map& map, const Trace& trace) {
         << "<rect width='" << map.width() << "' height='" << map.height() << "' fill='#f7f5f0'/>\n";
     fill(out, map, "walls", "#39404a", [&](Cell cell) { return map.terrain(cell) == Terrain::wall; });
     fill(out, map, "water", "#9cc7e8", [&](Cell cell) { return map.terrain(cell) == Terrain::water; });
-    fill(out, map, "expanded", "#f6cf7d", [&](Cell cell) { return trace.expanded[map.index(cell)]; });
+    fill(out, map, "expanded", "#f6cf7d", [&](Cell cell) { return trace.expanded[map.index(cell)].load(); });
 
     out << "<g transform='translate(0.5 0.5)'>\n"  // to the middles of the cells
         << "<polyline id='route' fill='none' stroke='#1256c4' stroke-linejoin='round' stroke-width='" << pen

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <ostream>
 #include <vector>
 
@@ -10,8 +11,8 @@ namespace grid {
 /// What a search did with a query.
 struct Trace {
     Query query;
-    std::vector<bool> expanded;  ///< by `Map::index`
-    std::vector<Cell> route{};   ///< empty if none was found
+    std::vector<std::atomic<bool>> expanded;  ///< by `Map::index`; several threads may be searching
+    std::vector<Cell> route{};                ///< empty if none was found
 };
 
 /// Writes an SVG picture.

@@ -43,15 +43,15 @@ auto problem_to_inspect(Settings settings, const ramify::options& options) {
 
 template <class Model>
 void run(auto& solver, const std::string& name, const Settings& settings) {
+    solver.identify({{"model", name},
+                     {"units", settings.units},
+                     {"zerglings", settings.zerglings},
+                     {"upgrades", settings.upgrades},
+                     {"income", settings.income},
+                     {"wave period", settings.wave_period}});
     const auto options = with_default_limits(solver.options());
-    const auto search = [&]<class Problem>(const Problem& problem, const ramify::options& limits) {
-        return solver.template with_driver<Problem>([&]<class Driver>(Driver driver) {
-            if constexpr (Driver::name.ends_with("beam")) {
-                return driver(problem, {.width = solver.width()}, limits);
-            } else {
-                return driver(problem, limits);
-            }
-        });
+    const auto search = [&](const auto& problem, const ramify::options& limits) {
+        return solver.search(problem, limits);
     };
     if (solver.inspecting()) {
         solver.inspect(problem_to_inspect<Model>(settings, options), search);

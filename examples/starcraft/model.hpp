@@ -6,7 +6,7 @@
 #include <optional>
 #include <tuple>
 
-#include <ramify/ramify.hpp>
+#include <ramify/pruning.hpp>
 
 #include "starcraft/bound.hpp"
 #include "starcraft/orders.hpp"

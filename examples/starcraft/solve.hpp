@@ -5,7 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <ramify/ramify.hpp>
+#include <ramify/search/beam.hpp>
 #include <utility>
 
 #include "starcraft/model.hpp"
@@ -55,10 +55,15 @@ Plan<Model> scout(const Settings& settings, ramify::options options) {
     return plan;
 }
 
-/// `search` is a driver, or anything else that takes a problem and options. The limits cover the beams as well.
+/// `search` is a driver, or anything else that takes a problem and options. The limits cover the beams as well, unless
+/// there is a checkpoint: that is of a search to beat one plan, so the beams must find the same plan every time.
 template <class Model>
-Plan<Model> solve(const auto& search, const Settings& settings, const ramify::options& options = {}) {
-    Plan<Model> plan = scout<Model>(settings, options);
+Plan<Model> solve(const auto& search, const Settings& settings, ramify::options options = {}) {
+    const bool saved = !options.checkpoint.file.empty();
+    const ramify::options unlimited{.threads = options.threads, .stop = options.stop, .progress = options.progress};
+    Plan<Model> plan = scout<Model>(settings, saved ? unlimited : options);
+    if (saved) options.time_limit += std::chrono::duration<double>(plan.stats.seconds);
+    if (options.stop.stop_requested()) options.checkpoint = {};  // the beams were cut short
     improve(plan, settings, options, search);
     return plan;
 }

@@ -43,6 +43,19 @@ constexpr bool can_go(unsigned cell, Direction direction, unsigned side) {
     }
 }
 
+/// [side][cell]: bit i tells whether the blank can go in direction i.
+inline constexpr auto exits = [] {
+    std::array<std::array<std::uint8_t, cells>, 5> table{};
+    for (const unsigned side : {3U, 4U}) {
+        for (unsigned cell = 0; cell < cells; ++cell) {
+            for (unsigned i = 0; i < 4; ++i) {
+                if (can_go(cell, directions[i], side)) table[side][cell] |= static_cast<std::uint8_t>(1U << i);
+            }
+        }
+    }
+    return table;
+}();
+
 constexpr unsigned neighbour(unsigned cell, Direction direction) {
     return std::array{cell - 4, cell - 1, cell + 1, cell + 4}[static_cast<std::size_t>(direction)];
 }

@@ -20,7 +20,7 @@ unsigned image_of(unsigned cell, unsigned blank_home, unsigned side) {
 
 }  // namespace
 
-Databases::Databases(const Tiles& goal) : side_(side_of(goal.size())) {
+Databases::Databases(const Tiles& goal, unsigned threads) : side_(side_of(goal.size())) {
     const Where homes = cells_of(goal);
     for (const unsigned tile : goal) {
         const unsigned image = mirror_[homes[tile]] = image_of(homes[tile], homes[0], side_);
@@ -32,7 +32,7 @@ Databases::Databases(const Tiles& goal) : side_(side_of(goal.size())) {
         database.group = std::make_shared<const Group>(static_cast<unsigned>(database.members.size()), side_);
         // Every move can be taken back, so the way out from home is as long as the way there.
         const auto from_home = ramify::problem(database.pattern(homes), *database.group);
-        database.table = ramify::explore(from_home, {.keep = ramify::keep::values}).table;
+        database.table = ramify::explore(from_home, {.keep = ramify::keep::values}, {.threads = threads}).table;
     }
 }
 

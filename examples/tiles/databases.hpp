@@ -34,8 +34,8 @@ public:
         int moves;
     };
 
-    /// Builds the databases.
-    explicit Databases(const Tiles& goal);
+    /// Builds the databases. 0 threads means one for each core.
+    explicit Databases(const Tiles& goal, unsigned threads = 1);
 
     unsigned side() const { return side_; }
 

@@ -54,20 +54,15 @@ Tiles parse_tiles(std::string_view text) {
 
 std::vector<Puzzle> read_puzzles(const common::Text& text) {
     std::vector<Puzzle> puzzles;
-    const std::vector<common::Entry> entries = common::entries(text, "tiles");
+    const std::vector<common::Entry> entries = common::entries(text, "tiles", is_title);
     for (std::size_t next = 0; next < entries.size();) {
         const common::Entry& entry = entries[next];
-        if (puzzles.empty() && is_title(entry.line.text)) {
-            ++next;
-            continue;
-        }
         const std::string name = next == puzzles.size() ? entry.name : common::to_text(puzzles.size() + 1);
         common::Line board = entry.line;
         const std::size_t end = next + rows_of_first(std::span(entries).subspan(next));
         while (++next < end) board.text.append(" ").append(entries[next].line.text);
         puzzles.push_back({name, board.parse(parse_tiles), board});
     }
-    if (puzzles.empty()) text.refuse("has no boards in it");
     return puzzles;
 }
 

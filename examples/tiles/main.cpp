@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <concepts>
 #include <iostream>
 #include <map>
 #include <optional>
@@ -70,11 +71,17 @@ void hint_at_other_goal(const Puzzle& puzzle) {
 }
 
 template <tiles::Guide Guide>
+Guide guide_to(const Tiles& goal, unsigned threads) {
+    if constexpr (std::same_as<Guide, tiles::Databases>) {
+        return Guide(goal, threads);
+    } else {
+        return Guide(goal);
+    }
+}
+
+template <tiles::Guide Guide>
 void solve(const Puzzle& puzzle, const Tiles& goal, const Guide& guide, auto& solver) {
-    const auto problem = tiles::problem(puzzle.tiles, guide);
-    const auto result = solver.driver() == ramify::bidirectional.name && !solver.inspecting()
-                            ? ramify::bidirectional(problem.targets({tiles::board(goal, guide)}), solver.options())
-                            : solver.solve(problem);
+    const auto result = solver.solve_to(tiles::board(goal, guide), tiles::problem(puzzle.tiles, guide));
 
     std::vector<unsigned> slid;  // people name a move by its tile
     for (std::size_t i = 1; i < result.path.size(); ++i) {
@@ -100,10 +107,14 @@ void solve_all(const Request& request, auto& solver) {
     std::map<Tiles, Guide> guides;  // by goal, each built when it is first needed
     bool may_hint = !request.goal;
     for (const Puzzle& puzzle : puzzles) {
-        if (solver.interrupted()) break;
+        if (!solver.may_go_on()) break;
         const Tiles goal = goal_of(request, puzzle);
         if (tiles::solvable(puzzle.tiles, goal)) {
-            solve(puzzle, goal, guides.try_emplace(goal, goal).first->second, solver);
+            solver.identify({{"tiles", common::Json::array(puzzle.tiles)},
+                             {"goal", common::Json::array(goal)},
+                             {"heuristic", request.heuristic}});
+            if (!guides.contains(goal)) guides.emplace(goal, guide_to<Guide>(goal, solver.threads()));
+            solve(puzzle, goal, guides.at(goal), solver);
             continue;
         }
         solver.report(

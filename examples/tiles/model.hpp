@@ -3,7 +3,6 @@
 
 #include <ramify/problem.hpp>
 
-#include <array>
 #include <concepts>
 #include <cstdint>
 #include <tuple>
@@ -21,19 +20,7 @@ concept Guide = requires(const T& guide, const Tiles& tiles, typename T::Estimat
     { estimate.moves } -> std::convertible_to<int>;
 };
 
-/// [side][cell]: bit i tells whether the blank can go in direction i.
-inline constexpr auto exits = [] {
-    std::array<std::array<std::uint8_t, cells>, 5> table{};
-    for (const unsigned side : {3U, 4U}) {
-        for (unsigned cell = 0; cell < cells; ++cell) {
-            for (unsigned i = 0; i < 4; ++i) {
-                if (can_go(cell, directions[i], side)) table[side][cell] |= static_cast<std::uint8_t>(1U << i);
-            }
-        }
-    }
-    return table;
-}();
-
+/// The hints to inline and unroll are for speed alone: a model works without them.
 template <Guide G>
 struct Board {
     using move_type = Direction;

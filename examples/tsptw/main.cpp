@@ -46,7 +46,9 @@ int main(int argc, char** argv) {
                           ramify::branch_and_bound, ramify::ida_star);
 
     return program.run(argc, argv, [&] {
-        const tsptw::Instance instance = tsptw::read_instance(common::read_text(file));
+        const common::Text text = common::read_text(file);
+        const tsptw::Instance instance = tsptw::read_instance(text);
+        solver.identify({{"instance", text.digest()}});
         const tsptw::Tables tables(instance);
         solver.set_unit(std::pow(10.0, instance.decimals));
         const Result result = solver.solve(tsptw::problem(tables), [&](const Result& better) {

@@ -75,14 +75,16 @@ struct Tour {
     }
 };
 
-inline auto problem(const Tables& tables) {
+inline Tour at_the_depot(const Tables& tables) {
     Tour start;
     for (std::size_t customer = 1; customer < tables.size(); ++customer) {
         start.unvisited.insert(customer);
         start.tolls += tables.walks.toll(customer);
         ++start.left;
     }
-    return ramify::problem(start, tables);
+    return start;
 }
+
+inline auto problem(const Tables& tables) { return ramify::problem(at_the_depot(tables), tables); }
 
 }  // namespace tsptw
