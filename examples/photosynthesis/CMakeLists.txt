@@ -1,4 +1,4 @@
-ramify_example(photosynthesis main.cpp arena.cpp fit.cpp replay.cpp)
+ramify_example(photosynthesis main.cpp arena.cpp contestant.cpp fit.cpp replay.cpp)
 
 # The bot alone, which links nothing.
 add_executable(photosynthesis_bot bot.cpp)

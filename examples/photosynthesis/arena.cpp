@@ -5,10 +5,13 @@
 #include <cmath>
 #include <future>
 #include <span>
+#include <thread>
 #include <vector>
 
 #include "common/words.hpp"
+#include "photosynthesis/contestant.hpp"
 #include "photosynthesis/maps.hpp"
+#include "photosynthesis/outlook.hpp"
 
 namespace photosynthesis {
 namespace {
@@ -35,13 +38,13 @@ void for_each_piece(Settings& settings, const auto& visit) {
     visit("trust", settings.trust, 0.F, 1.F);
 }
 
-Action timed_choice(Planner& planner, const Game& game, Tally& tally) {
+Action timed_choice(Contestant& contestant, const Game& game, Tally& tally) {
     const auto start = Clock::now();
-    const std::uint64_t scored_before = planner.scored();
-    const Action action = planner.plan(game, start).front();
+    const std::uint64_t scored_before = contestant.scored();
+    const Action action = contestant.plan(game, start).front();
     const double ms = Milliseconds(Clock::now() - start).count();
     ++tally.turns;
-    tally.scored += planner.scored() - scored_before;
+    tally.scored += contestant.scored() - scored_before;
     tally.total_ms += ms;
     tally.slowest_ms = std::max(tally.slowest_ms, ms);
     tally.illegal += game.legal(0, action) ? 0 : 1;
@@ -49,12 +52,12 @@ Action timed_choice(Planner& planner, const Game& game, Tally& tally) {
 }
 
 /// The first side sits in `first_seat`.
-void play_game(Game game, std::size_t first_seat, std::array<Planner, 2>& planners, Match& match) {
+void play_game(Game game, std::size_t first_seat, std::array<Contestant, 2>& contestants, Match& match) {
     while (!game.over()) {
         std::array<Action, 2> actions;
         for (const std::size_t side : {0U, 1U})
             if (const std::size_t seat = side ^ first_seat; !game.players[seat].asleep)
-                actions[seat] = timed_choice(planners[side], game.seen_by(seat), match.sides[side]);
+                actions[seat] = timed_choice(contestants[side], game.seen_by(seat), match.sides[side]);
         game.play(actions);
     }
     ++match.games;
@@ -117,15 +120,16 @@ std::pair<double, double> interval(double rate, int games) {
 Match play_match(const std::array<Settings, 2>& settings, Budget budget, const Schedule& schedule) {
     std::atomic<int> next = 0;
     const auto play_share = [&] {
-        std::array<Planner, 2> planners{Planner(settings[0], budget), Planner(settings[1], budget)};
+        std::array<Contestant, 2> contestants{Contestant(settings[0], budget), Contestant(settings[1], budget)};
         Match share;
         for (int game = next++; game < schedule.games; game = next++) {
             const auto number = static_cast<std::size_t>(game);
-            play_game(new_game(schedule.seed + number / 2), number % 2, planners, share);
+            play_game(new_game(schedule.seed + number / 2), number % 2, contestants, share);
         }
         return share;
     };
-    std::vector<std::future<Match>> shares(static_cast<std::size_t>(schedule.threads));
+    const unsigned threads = schedule.threads != 0 ? schedule.threads : std::thread::hardware_concurrency();
+    std::vector<std::future<Match>> shares(std::clamp(threads, 1U, static_cast<unsigned>(schedule.games)));
     for (auto& share : shares) share = std::async(std::launch::async, play_share);
 
     Match match;

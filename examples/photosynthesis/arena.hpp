@@ -7,7 +7,8 @@
 #include <string_view>
 #include <utility>
 
-#include "photosynthesis/planner.hpp"
+#include "photosynthesis/budget.hpp"
+#include "photosynthesis/settings.hpp"
 
 namespace photosynthesis {
 
@@ -42,7 +43,7 @@ std::pair<double, double> interval(double rate, int games);
 struct Schedule {
     int games = 100;
     std::uint64_t seed = 1;  // games 2k and 2k + 1 are on map seed + k, with the seats swapped
-    int threads = 1;
+    unsigned threads = 1;    // games at once; 0 for one on each core
 };
 
 Match play_match(const std::array<Settings, 2>& settings, Budget budget, const Schedule& schedule);

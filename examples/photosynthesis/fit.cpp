@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "photosynthesis/contestant.hpp"
 #include "photosynthesis/maps.hpp"
-#include "photosynthesis/planner.hpp"
 
 namespace photosynthesis {
 namespace {
@@ -28,7 +28,8 @@ struct Record {
 /// Follows its plan for as long as that stays legal, which is three times as fast as planning every turn.
 class Trainee {
 public:
-    Trainee(const Settings& settings, std::uint64_t seed) : planner_(settings, {.nodes = 1'000'000}), random_(seed) {}
+    Trainee(const Settings& settings, std::uint64_t seed)
+        : contestant_(settings, {.nodes = 1'000'000}), random_(seed) {}
 
     void wake() {
         plan_.clear();
@@ -44,14 +45,14 @@ public:
                 plan_ = {actions[random_() % actions.size()]};
             }
         }
-        if (plan_.empty() || !game.legal(0, plan_.front())) plan_ = planner_.plan(game);
+        if (plan_.empty() || !game.legal(0, plan_.front())) plan_ = contestant_.plan(game);
         const Action action = plan_.front();
         plan_.erase(plan_.begin());
         return action;
     }
 
 private:
-    Planner planner_;
+    Contestant contestant_;
     std::mt19937_64 random_;
     std::vector<Action> plan_;
     int turns_to_stray_ = 0;

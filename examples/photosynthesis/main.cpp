@@ -10,7 +10,7 @@
 #include "common/outcome.hpp"
 #include "common/program.hpp"
 #include "photosynthesis/arena.hpp"
-#include "photosynthesis/bot.hpp"
+#include "photosynthesis/contestant.hpp"
 #include "photosynthesis/fit.hpp"
 #include "photosynthesis/replay.hpp"
 
@@ -23,10 +23,14 @@ using common::Json;
 struct PlayArguments {
     std::optional<std::string> setting, width;
     std::vector<std::string> with, without;
-    std::optional<double> turn_ms;
+    std::string driver = "beam";
+    std::optional<double> turn_ms, seconds;
     std::optional<std::uint64_t> nodes;
+    std::optional<std::size_t> mebibytes;
+    std::optional<unsigned> threads;
 
-    void declare(common::Command& command) {
+    void declare(common::Command& command, const std::string& use_of_threads) {
+        command.choice("--driver", driver, {"beam"}, "no other driver suits a game against the clock");
         command.option("--setting", "SETTING", setting,
                        "tuned (the default) or recipe, then any changes: recipe,quota=0");
         command.option("--width", "N", width, "the width of the beam");
@@ -34,14 +38,23 @@ struct PlayArguments {
         command.option("--without", "PIECE", without, "switch one off");
         command.number("--turn-ms", turn_ms, 1, 1'000'000,
                        "answer within so many milliseconds (the bot's default: 100)");
+        command.number("--time-limit", seconds, 0.001, 1000, "the same in seconds");
         command.number("--node-limit", nodes, 1, 1'000'000'000,
                        "expansions a turn, in place of the clock, so that games repeat (the arena's default: 2000)");
+        command.number("--memory-limit", mebibytes, 1, common::max_memory_limit, "MiB for each search");
+        command.number("--threads", threads, 0, common::max_threads, use_of_threads);
     }
 
     [[nodiscard]] Budget budget(Budget otherwise) const {
-        if (nodes && turn_ms) throw common::InputError("give --turn-ms or --node-limit, not both");
-        if (nodes) return {.nodes = *nodes};
-        return turn_ms ? Budget{.turn_ms = *turn_ms} : otherwise;
+        if (nodes.has_value() + turn_ms.has_value() + seconds.has_value() > 1) {
+            throw common::InputError("give only one of --turn-ms, --time-limit and --node-limit");
+        }
+        Budget chosen = otherwise;
+        if (nodes) chosen = {.nodes = *nodes};
+        if (turn_ms) chosen = {.turn_ms = *turn_ms};
+        if (seconds) chosen = {.turn_ms = 1000 * *seconds};
+        if (mebibytes) chosen.bytes = *mebibytes << 20;
+        return chosen;
     }
 
     /// All of it as one setting.
@@ -117,7 +130,7 @@ int main(int argc, char** argv) {
     std::ios::sync_with_stdio(false);
     common::Program program("photosynthesis", "Plays Photosynthesis on standard input and output.");
     PlayArguments play;
-    play.declare(program);
+    play.declare(program, "for the search; 0 for one on each core (default: 1)");
 
     std::string trace;
     bool json = false;
@@ -128,11 +141,10 @@ int main(int argc, char** argv) {
     std::optional<std::string> against;
     Schedule schedule;
     auto arena = program.subcommand("arena", "Play two settings against each other.");
-    play.declare(arena);
+    play.declare(arena, "games at once (default: one on each core, or 1 by the clock)");
     arena.option("--against", "SETTING", against, "the other side (default: recipe)");
     arena.number("--games", schedule.games, 1, 1'000'000, "how many; each map is played from both seats");
     arena.number("--seed", schedule.seed, 0, 999'999'999, "of the first map");
-    arena.number("--threads", schedule.threads, 1, 256, "games at once");
     arena.flag("--json", json, "print a JSON object");
 
     int rounds = 10, games = 4000;
@@ -147,12 +159,15 @@ int main(int argc, char** argv) {
                 throw common::InputError("--games must be even: each map is played from both seats");
             const std::array names{play.name(), against.value_or("recipe")};
             const Budget limit = play.budget({.nodes = 2000});
+            schedule.threads = play.threads.value_or(limit.nodes != 0 ? 0 : 1);
             const Match match = play_match({parse_settings(names[0]), parse_settings(names[1])}, limit, schedule);
             (json ? print_json : print_text)(names, match);
         } else if (fit_command.chosen()) {
             write_weights(std::cout, fit(rounds, games, std::cerr));
         } else {
-            serve(std::cin, std::cout, parse_settings(play.name()), play.budget({}));
+            Budget limit = play.budget({});
+            limit.threads = play.threads.value_or(1);
+            compete(std::cin, std::cout, parse_settings(play.name()), limit);
         }
         return common::exit_answered;
     });

@@ -12,27 +12,10 @@
 #include <utility>
 #include <vector>
 
+#include "photosynthesis/budget.hpp"
 #include "photosynthesis/model.hpp"
 
 namespace photosynthesis {
-
-using Clock = std::chrono::steady_clock;
-using Milliseconds = std::chrono::duration<double, std::milli>;
-
-/// What one turn may take.
-struct Budget {
-    double turn_ms = 100;     // as the referee measures it
-    std::uint64_t nodes = 0;  // expansions; if not 0 they alone count, and games repeat
-
-    /// The rest of the turn is left for the pipes and for a busy machine.
-    [[nodiscard]] Milliseconds thinking_time() const { return Milliseconds(std::max(0.7 * turn_ms - 2, turn_ms / 4)); }
-
-    /// A width at which a search of eight days usually ends in time.
-    [[nodiscard]] std::size_t width() const {
-        const double fits = nodes != 0 ? static_cast<double>(nodes) / 60 : 12 * thinking_time().count();
-        return static_cast<std::size_t>(std::clamp(fits, 2., 4000.));
-    }
-};
 
 class Planner {
 public:
@@ -79,6 +62,8 @@ private:
     std::vector<Action> best_line(const Game& game, int horizon, std::span<const Action> rival, std::size_t width,
                                   double share) {
         ramify::options options = options_;
+        options.threads = budget_.threads;
+        options.memory_limit = budget_.bytes;
         if (budget_.nodes != 0)
             options.node_limit = static_cast<std::uint64_t>(share * static_cast<double>(nodes_left_));
         else
@@ -87,7 +72,8 @@ private:
         std::vector<Action> line = search(game, width, options);
         if (std::find(line.begin(), line.end(), Action{}) != line.end()) return line;
 
-        // Out of time before the day was planned. A greedy plan takes microseconds, and is far better than waiting.
+        // Out of time or memory before the day was planned. A greedy plan takes microseconds, and is far better than
+        // waiting.
         outlook_ = Outlook(settings_, game, 1, rival);
         return search(game, 1, options_);
     }

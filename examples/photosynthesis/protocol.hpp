@@ -35,6 +35,9 @@ inline std::string to_text(Action action) {
 /// Reads lines word by word, and never waits for more than the line that it needs.
 class Reader {
 public:
+    static constexpr int max_line_bytes = 4096;
+    static constexpr int max_blank_lines = 10'000;  // in a row
+
     Reader(std::istream& in, std::string file) : in_(in), file_(std::move(file)) {}
 
     [[noreturn]] void refuse(const std::string& cause) const { throw common::InputError(file_, line_, cause); }
@@ -42,18 +45,11 @@ public:
 
     /// Goes to the next line that is not blank, if there is one.
     bool next_line() {
-        if (const auto extra = word(); !extra.empty()) refuse("unexpected \"" + std::string(extra) + '"');
-        while (peek().empty()) {
+        if (const auto extra = word(); !extra.empty()) refuse("unexpected \"" + std::string(extra.substr(0, 40)) + '"');
+        for (int blank = 0; peek().empty(); ++blank) {
             if (in_.eof()) return false;
-            ++line_;
-            text_.clear();
-            std::size_t length = 0;
-            for (int c = in_.get(); c != '\n' && !in_.eof(); c = in_.get()) {
-                if (++length > 4096 || in_.bad()) refuse("this is not a line of text");
-                // The protocol is ASCII, so dropping the other bytes undoes a byte-order mark and UTF-16.
-                if (c > 0 && c < 127) text_ += static_cast<char>(c < ' ' ? ' ' : std::toupper(c));
-            }
-            at_ = 0;
+            if (blank > max_blank_lines) refuse("too many blank lines");
+            read_line();
         }
         return true;
     }
@@ -93,11 +89,27 @@ public:
     }
 
 private:
+    /// A line ends at its CR, if it has one, because waiting to see whether an LF follows could be for ever.
+    void read_line() {
+        ++line_;
+        text_.clear();
+        at_ = 0;
+        for (int length = 0, c = in_.get(); !in_.eof(); c = in_.get()) {
+            if (++length > max_line_bytes || in_.bad()) refuse("this is not a line of text");
+            // The protocol is ASCII, so dropping the other bytes undoes a byte-order mark and UTF-16.
+            if (c == 0 || c >= 127) continue;
+            if (std::exchange(after_return_, c == '\r') && c == '\n') continue;
+            if (c == '\r' || c == '\n') return;
+            text_ += static_cast<char>(c < ' ' ? ' ' : std::toupper(c));
+        }
+    }
+
     std::istream& in_;
     std::string file_;
     std::string text_;
     std::size_t at_ = 0;
     int line_ = 0;
+    bool after_return_ = false;
 };
 
 /// An action may name a cell that does not exist, which makes it illegal but not malformed.
