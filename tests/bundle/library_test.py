@@ -47,7 +47,8 @@ class Programs(Case):
         code = (ROOT / "README.md").read_text().split("```cpp\n")[1].split("```")[0]
         text = self.bundle(self.write("jugs.cpp", code))
         self.assertIn(code.partition("ramify.hpp>\n")[2], text)
-        self.assertEqual(self.output_of(self.judge(text, *WARNINGS)), code.partition("// prints: ")[2].split("\n")[0] + "\n")
+        expected = code.partition("// prints: ")[2].split("\n")[0]
+        self.assertEqual(self.output_of(self.judge(text, *WARNINGS)).strip(), expected)
 
     def test_many_drivers_on_the_standard_tables(self) -> None:
         text = self.bundle(ROOT / "tests/bundle/drivers.cpp", "--limit", "1000000")
@@ -63,7 +64,9 @@ class Headers(Case):
     def test_only_those_used_go_in(self) -> None:
         code = "int bfs(int), draw(); // ramify::astar\nauto name = \"ramify::explore\"; auto& driver = ramify::beam;\n"
         chosen = self.headers_of("#include <ramify/ramify.hpp>\n" + code)
-        self.assertEqual(chosen - {"ramify", "version"}, self.headers_of("#include <ramify/search/beam.hpp>") - {"version"})
+        alone = self.headers_of("#include <ramify/search/beam.hpp>")
+        self.assertIn("search/beam", chosen)
+        self.assertEqual(chosen - {"ramify", "version"}, alone - {"version"})
 
     def test_a_using_directive_under_a_condition(self) -> None:
         code = """

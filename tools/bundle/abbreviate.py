@@ -107,4 +107,4 @@ def abbreviate(text: Text, names: Iterator[str]) -> tuple[dict[str, Phrase], lis
             parts[-1].append(token)
         else:
             parts.append([])
-    return dict(zip(defined, map(tuple, parts[1:]))), parts[0]
+    return {name: tuple(body) for name, body in zip(defined, parts[1:])}, parts[0]

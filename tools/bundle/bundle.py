@@ -31,7 +31,7 @@ def encode(text: str) -> bytes:
 
 def notice() -> str:
     licence = (ROOT / "LICENSE").read_text(encoding="utf-8")
-    return f"/* This file holds a shortened copy of the ramify library, which comes under this licence.\n\n{licence}*/\n"
+    return f"/* This file holds parts of the ramify library, under this licence.\n\n{licence}*/\n"
 
 
 def versions(program: Program, library: Library, headers: Sequence[str]) -> Iterator[str]:
@@ -47,7 +47,7 @@ def versions(program: Program, library: Library, headers: Sequence[str]) -> Iter
         return "".join([*texts[:place], block, *texts[place:]])
 
     yield with_library(range(len(short)))
-    for readable in (program.own, set()):
+    for readable in (program.own, set[int]()):
         yield with_library(readable)
         if installed.is_complete and program.is_complete:  # or else a macro could clash with a name in a header
             yield packer.with_program(short, readable, place)

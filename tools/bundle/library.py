@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from declarations import Kind, public_in
-from source import BRANCHING, OPENING, Line, code_of, read, with_depth, words_of
+from source import BRANCHING, OPENING, PRAGMA_ONCE, Line, code_of, read, with_depth, words_of
 from uses import uses_in
 
 
@@ -42,7 +42,7 @@ class Header:
                 opening = "".join(text for condition in conditions for text in condition)
                 self.system.append(f"{opening}#include{header}\n" + "#endif\n" * len(conditions))
                 self.lines += [line] if conditions else []  # in case the condition rests on a macro of ours
-            elif line.tokens and line.tokens != ("#", "pragma", "once"):
+            elif line.tokens not in ((), PRAGMA_ONCE):
                 self.lines.append(line)
         public = public_in(code_of(self.lines))
         self.names = {each.name for each in public}

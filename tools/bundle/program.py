@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import system
-from source import BRANCHING, OPENING, BundleError, Line, read, split, with_depth
+from source import BRANCHING, OPENING, PRAGMA_ONCE, BundleError, Line, read, split, with_depth
 
 DEEPEST = 100
 MOST_LINES = 1_000_000
@@ -28,7 +28,7 @@ class Branch(NamedTuple):
 
 def guard_of(lines: Sequence[Line]) -> str | None:
     """The macro of an include guard round the whole file."""
-    solid = [(line, depth) for line, depth in with_depth(lines) if line.tokens and line.tokens[1:] != ("pragma", "once")]
+    solid = [(line, depth) for line, depth in with_depth(lines) if line.tokens not in ((), PRAGMA_ONCE)]
     if len(solid) < 3 or solid[-1][0].directive != "endif":
         return None
     tested = re.fullmatch(r"ifndef (\w+)|if ?! ?defined[ (]+(\w+)[ )]*", solid[0][0].spelling(1))
@@ -70,7 +70,7 @@ class Program:
                 self._include(line)
             elif line.directive in ("if", "elif"):
                 self._add(self._answer_has_include(line))
-            elif line.tokens != ("#", "pragma", "once"):
+            elif line.tokens != PRAGMA_ONCE:
                 self._add(line)
         self._open.pop()
 
@@ -149,7 +149,7 @@ class Program:
 
     def _include_local(self, path: Path) -> None:
         lines = read(path)
-        once = any(line.tokens == ("#", "pragma", "once") for line in lines)
+        once = any(line.tokens == PRAGMA_ONCE for line in lines)
         guard = guard_of(lines)
         first_guard = guard is not None and guard not in self._macros
         if identity := path.resolve() if once else guard:

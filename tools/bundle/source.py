@@ -28,6 +28,7 @@ TOKEN = re.compile(
 )
 WORD = re.compile(r"(?!\d)[\w$\x80-\U0010ffff]+")
 
+PRAGMA_ONCE = ("#", "pragma", "once")
 OPENING = ("if", "ifdef", "ifndef")
 BRANCHING = ("elif", "elifdef", "elifndef", "else")
 KEYWORDS = frozenset(

@@ -21,7 +21,7 @@ class Names(NamedTuple):
 
 
 def preprocess(text: str) -> subprocess.CompletedProcess[str]:
-    compiler = shlex.split(os.environ.get("CXX") or next(filter(shutil.which, ("g++", "clang++")), "c++"))
+    compiler = shlex.split(os.environ.get("CXX", "")) or [shutil.which("g++") or shutil.which("clang++") or "c++"]
     command = [*compiler, "-std=c++20", "-E", "-P", "-dD", "-x", "c++", "-"]
     try:
         return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", errors="replace", check=False)
