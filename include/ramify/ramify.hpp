@@ -1,4 +1,4 @@
-// The whole library.
+// The whole library, but for MPI.
 #pragma once
 
 #include <ramify/error.hpp>
@@ -23,3 +23,4 @@
 #include <ramify/search/search.hpp>
 #include <ramify/state.hpp>
 #include <ramify/value.hpp>
+#include <ramify/version.hpp>

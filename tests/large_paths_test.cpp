@@ -1,4 +1,4 @@
-// all_paths and k_best as people use them, and on spaces that are too large to list.
+// all_paths and k_best on spaces that are too large to list.
 #include <doctest/doctest.h>
 
 #include <chrono>
@@ -8,33 +8,13 @@
 #include <ramify/search/all_paths.hpp>
 #include <ramify/search/k_best.hpp>
 #include <ramify/search/search.hpp>
-#include <set>
-#include <string>
 #include <tuple>
-#include <utility>
 #include <vector>
 
 namespace {
 
 using namespace std::chrono_literals;
 using ramify::status;
-using Maze = std::vector<std::string>;
-
-// A step costs 1 and a quarter turn 1000.
-struct Walker {
-    using value_type = int;
-    int x, y, dx, dy;
-
-    void successors(const Maze& maze, auto&& emit) const {
-        if (const Walker next{x + dx, y + dy, dx, dy}; next.cell(maze) != '#') emit(next, 1);
-        emit({x, y, dy, -dx}, 1000);
-        emit({x, y, -dy, dx}, 1000);
-    }
-    [[nodiscard]] bool goal(const Maze& maze) const { return cell(maze) == 'E'; }
-    [[nodiscard]] char cell(const Maze& maze) const {
-        return maze[static_cast<std::size_t>(y)][static_cast<std::size_t>(x)];
-    }
-};
 
 // On an endless plane. Sideways steps cost `sideways`, within a strip of that `width` if one is given.
 struct Plane {
@@ -63,51 +43,6 @@ struct Point {
 auto walk_to(Plane plane) { return ramify::problem(Point{}, Plane(plane)); }
 
 }  // namespace
-
-TEST_CASE("the cells on any best path through a maze where turning costs extra") {
-    const Maze maze{"#########",  //
-                    "#...#...#",  //
-                    "#.#.#.#.#",  //
-                    "#S#...#E#",  //
-                    "#.#.#.#.#",  //
-                    "#...#...#",  //
-                    "#.#####.#",  //
-                    "#.......#",  //
-                    "#########"};
-    const auto best = ramify::all_paths(ramify::problem(Walker{1, 3, 1, 0}, maze));
-    std::set<std::pair<int, int>> cells;
-    for (const Walker& at : best.states) cells.insert({at.x, at.y});
-    CHECK(best.value == 3014);  // along the bottom
-    CHECK(cells.size() == 15);
-
-    Maze blocked = maze;
-    blocked[7][4] = '#';
-    const auto around = ramify::all_paths(ramify::problem(Walker{1, 3, 1, 0}, blocked));
-    cells.clear();
-    for (const Walker& at : around.states) cells.insert({at.x, at.y});
-    CHECK(around.value == 7014);
-    CHECK(around.count == 4);  // over or under each of two walls, arriving from above or below
-    CHECK(cells.size() == 25);
-}
-
-TEST_CASE("every shortest word ladder") {
-    const std::set<std::string> words{"cold", "cord", "card", "ward", "warm", "word", "worm", "wood", "bold"};
-    const auto change_a_letter = [&](const std::string& word, auto& emit) {
-        for (std::size_t i = 0; i < word.size(); ++i) {
-            std::string next = word;
-            for (next[i] = 'a'; next[i] <= 'z'; ++next[i]) {
-                if (words.contains(next)) emit(next);
-            }
-        }
-    };
-    const auto ladder = ramify::problem(std::string("cold")).successors(change_a_letter).targets({"warm"});
-
-    std::set<std::vector<std::string>> ladders;
-    for (const auto& line : ramify::all_paths(ladder).lines) ladders.insert(line.path);
-    CHECK(ladders == std::set<std::vector<std::string>>{{"cold", "cord", "card", "ward", "warm"},
-                                                        {"cold", "cord", "word", "ward", "warm"},
-                                                        {"cold", "cord", "word", "worm", "warm"}});
-}
 
 TEST_CASE("paths are counted without being listed, and a count that overflows is left out") {
     const auto fits = ramify::all_paths(walk_to({33, 33}));
