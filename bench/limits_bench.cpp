@@ -102,7 +102,7 @@ void keep_limits(benchmark::State& state, auto search, unsigned threads) {
     const auto stopped = Clock::now();
     search.reset();
     const Seconds clean_up = Clock::now() - stopped;
-    state.counters["late_ms"] = 1000 * (stopped - resumed + clean_up - last_run).count();
+    state.counters["late_ms"] = 1000 * Seconds(stopped - resumed + clean_up - last_run).count();
     bench::at_most(state, "late_ms", 1000 * allowed(last_run).count());
     state.counters["clean_up_ms"] = 1000 * clean_up.count();
     state.counters["GiB"] = bytes / (1 << 30);

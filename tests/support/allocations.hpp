@@ -1,6 +1,7 @@
 // Replaces the global operator new with one that counts and can fail. Include it in one file of a program.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdlib>
 #include <new>
@@ -8,9 +9,9 @@
 namespace support {
 
 struct Allocations {
-    long made = 0;
-    long live = 0;
-    long failing = -1;  // the one with this number fails
+    std::atomic<long> made = 0;
+    std::atomic<long> live = 0;
+    std::atomic<long> failing = -1;  // the one with this number fails
 
     void* take(std::size_t bytes, std::align_val_t alignment = std::align_val_t{alignof(std::max_align_t)}) {
         if (made++ == failing) return nullptr;

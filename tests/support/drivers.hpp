@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <concepts>
+#include <cstddef>
+#include <optional>
 #include <ramify/ramify.hpp>
 #include <string>
 
@@ -21,6 +24,32 @@ template <class Test>
 void with_every_driver(Test test) {
     with_each(test, ramify::bfs, ramify::dijkstra, ramify::astar, ramify::bidirectional, ramify::branch_and_bound,
               ramify::ida_star, ramify::beam, ramify::anytime_beam);
+}
+
+// Those, and the two that look for several. Run them through search_with.
+template <class Test>
+void with_every_solver(Test test) {
+    with_every_driver(test);
+    with_each(test, ramify::all_paths, ramify::k_best);
+}
+
+// With the default settings; k_best, which has none, gives one line.
+template <class Driver>
+auto search_with(Driver driver, const auto& problem) {
+    if constexpr (std::same_as<typename Driver::settings, std::size_t>) {
+        return ramify::search(driver, problem, 1);
+    } else {
+        return ramify::search(driver, problem);
+    }
+}
+
+// The best value in any solver's result.
+auto value_of(const auto& found) {
+    if constexpr (requires { found.value; }) {
+        return found.value;
+    } else {
+        return found.lines.empty() ? std::nullopt : std::optional(found.lines.front().value);
+    }
 }
 
 // The message of the ramify::error that the call throws, or else nothing.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/resident.hpp>
 #include <ramify/detail/team.hpp>
 #include <ramify/options.hpp>
 #include <ramify/result.hpp>
@@ -38,6 +39,7 @@ public:
         began_ = clock::now();
         last_look_ = 0;
         next_report_ = limits.progress ? report_interval : never;
+        next_weighing_ = never;
         first_node_ = expanded;
         last_node_ = expanded + std::min(limits.node_limit, endless - expanded);
         timed_ = limits.time_limit != options{}.time_limit;
@@ -46,6 +48,13 @@ public:
         threads_ = threads_for(limits.threads);
         reason_.reset();
         resume();
+    }
+
+    // For states that may own memory. Call after begin(), once the meter has its limit.
+    void watch_process(meter& memory) {
+        if (!scales_.begin(memory)) return;
+        watching_ = true;
+        next_weighing_ = 0;
     }
 
     // Begins a shift under the leader's limits. Progress and the gap are left to the leader.
@@ -78,10 +87,13 @@ public:
     [[nodiscard]] std::uint64_t allowance() const { return next_look_ - expanded; }
 
     // For long chores between expansions. Taking in the starts is never interrupted.
-    bool out_of_time() {
-        if (watching_ && !reason_ && expanded > 0) check_time(seconds(), true);
+    bool out_of_time(bool starts_are_in = false) {
+        if (watching_ && !reason_ && (expanded > 0 || starts_are_in)) check_time(seconds(), true);
         return reason_.has_value();
     }
+
+    // Ask before copying many states, where the search could do without.
+    bool may_copy() { return !out_of_time() && !scales_.half_full(); }
 
     void pause() {
         paused_ = true;
@@ -172,6 +184,10 @@ private:
             stop(stopped::cancelled);
         } else if (now >= deadline() && (worked || limits_->time_limit.count() <= 0)) {  // any time at all buys a step
             stop(stopped::time_limit);
+        } else if (now >= next_weighing_) {
+            const std::optional<double> respite = scales_.weigh();
+            next_weighing_ = now + respite.value_or(0);
+            if (!respite) stop(stopped::memory_limit);
         }
     }
 
@@ -187,6 +203,8 @@ private:
     clock::time_point began_;
     double last_look_ = 0;
     double next_report_ = never;
+    double next_weighing_ = never;
+    scales scales_;
     double for_result_ = 0;
     double for_step_ = 0;
     std::optional<stopped> reason_;

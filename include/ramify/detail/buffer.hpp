@@ -3,10 +3,10 @@
 // nor a long pause. If it cannot grow it throws out_of_memory and is unchanged.
 #pragma once
 
+#include <ramify/detail/chunk.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/memory.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <limits>
@@ -93,11 +93,12 @@ public:
     {
         const bool fresh = count > capacity();
         if (fresh) {
-            if (count > most || bytes_for(count) - bytes_ > memory_->room()) throw out_of_memory{};
+            if (count > most || chunk::round_up(count * sizeof(T)) - bytes_ > memory_->room()) throw out_of_memory{};
             release();
-            enlarge(bytes_for(count));
+            adopt(chunk::make(*memory_, count * sizeof(T), alignof(T)), 0);
         }
-        if (count > 0 && !(fresh && mapped(bytes_))) std::memset(static_cast<void*>(data_), 0, count * sizeof(T));
+        if (count > 0 && !(fresh && chunk::mapped(bytes_)))
+            std::memset(static_cast<void*>(data_), 0, count * sizeof(T));
         end_ = data_ + count;
     }
 
@@ -113,60 +114,29 @@ private:
     static constexpr std::size_t most = std::numeric_limits<std::size_t>::max() / 4 / sizeof(T);
     static constexpr bool relocatable =
         std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
-    static constexpr bool over_aligned = alignof(T) > __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 
-    static bool mapped(std::size_t bytes) { return pages::available && bytes >= huge_page; }
-
-    static std::size_t bytes_for(std::size_t count) {
-        const std::size_t bytes = count * sizeof(T);
-        return mapped(bytes) ? (bytes + huge_page - 1) / huge_page * huge_page : bytes;
-    }
-
-    static void* allocate(std::size_t bytes) {
-        return mapped(bytes)  ? pages::map(bytes)
-               : over_aligned ? ::operator new(bytes, std::align_val_t{alignof(T)}, std::nothrow)
-                              : ::operator new(bytes, std::nothrow);
-    }
-
-    // Gets a first block, or remaps the one that there is.
-    void enlarge(std::size_t bytes) {
-        const std::size_t count = size();
-        memory_->add(bytes - bytes_);
-        void* block = data_ == nullptr ? allocate(bytes) : pages::grow(data_, bytes_, bytes);
-        if (block == nullptr) {
-            memory_->remove(bytes - bytes_);
-            throw out_of_memory{};
-        }
-        data_ = static_cast<T*>(block);
+    void adopt(chunk room, std::size_t count) {
+        data_ = static_cast<T*>(room.data);
         end_ = data_ + count;
-        limit_ = data_ + bytes / sizeof(T);
-        bytes_ = bytes;
+        limit_ = data_ + room.bytes / sizeof(T);
+        bytes_ = room.bytes;
     }
 
     void release() {
         if (data_ == nullptr) return;
         clear();
-        if (mapped(bytes_)) {
-            pages::unmap(data_, bytes_);
-        } else if (over_aligned) {
-            ::operator delete(data_, std::align_val_t{alignof(T)});
-        } else {
-            ::operator delete(data_);
-        }
-        memory_->remove(std::exchange(bytes_, 0));
-        data_ = end_ = limit_ = nullptr;
+        chunk::release(*memory_, {data_, bytes_}, alignof(T));
+        adopt({}, 0);
     }
 
     [[gnu::noinline]] void grow(std::size_t needed) {
         if (needed > most) throw out_of_memory{};
-        const bool remap = relocatable && mapped(bytes_);
-        const std::size_t wanted = remap ? capacity() + capacity() / 8 : std::max(2 * capacity(), 2048 / sizeof(T));
-        const std::size_t bytes = bytes_for(std::max(needed, wanted));
-        if (remap) {
-            enlarge(bytes - bytes_ > memory_->room() ? bytes_for(needed) : bytes);
+        const chunk old{data_, bytes_};
+        if constexpr (relocatable) {
+            adopt(chunk::grow(*memory_, old, size() * sizeof(T), needed * sizeof(T), alignof(T)), size());
         } else {
             buffer larger(*memory_);
-            larger.enlarge(bytes);
+            larger.adopt(chunk::make(*memory_, chunk::doubled(old, needed * sizeof(T)), alignof(T)), 0);
             larger.end_ = std::uninitialized_move(data_, end_, larger.data_);
             swap(larger);
         }

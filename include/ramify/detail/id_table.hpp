@@ -69,6 +69,18 @@ public:
         if (end == stored) usable_ = capacity_;
     }
 
+    // Call before entering ids after the table has grown. The first touch of a page is slow, and random ones would
+    // all come at once. False if interrupted() asked for a pause.
+    template <class Interrupted>
+    bool touch_pages(Interrupted interrupted) {
+        constexpr std::size_t page = 4096 / sizeof(group);
+        while (rebuilt_ == 0 && touched_ < groups_.size()) {
+            *static_cast<volatile slot*>(groups_[touched_].slots.data()) = 0;
+            if ((touched_ += page) % (huge_page / sizeof(group)) == 0 && interrupted()) return false;
+        }
+        return true;
+    }
+
     // Whether find() would keep to the part of the table that belongs to this range.
     [[nodiscard]] bool stays_within(std::uint64_t hash, const hash_range& range) const {
         for (std::size_t at = home(hash); at < groups_.size() && range.covers(at, shift_); ++at) {
@@ -162,12 +174,13 @@ private:
         shift_ = 64 - std::countr_zero(slots / group_size);
         id_mask_ = static_cast<slot>(std::min<std::uint64_t>(ids_per_slot * slots, 1U << 31) - 1);
         capacity_ = slots / 4 * 3;
-        usable_ = rebuilt_ = 0;
+        usable_ = rebuilt_ = touched_ = 0;
     }
 
     template <class HashOf, class Interrupted>
     [[gnu::noinline]] bool rebuild(std::size_t stored, std::size_t needed, HashOf hash_of, Interrupted interrupted) {
         if (needed >= capacity_) resize(needed + 1);
+        if (stored > 0 && !touch_pages(interrupted)) return false;
         for (std::array<std::optional<std::uint64_t>, 64> hashes; rebuilt_ < stored;) {
             const std::size_t count = std::min(hashes.size(), stored - rebuilt_);
             for (std::size_t i = 0; i < count; ++i) {
@@ -189,6 +202,7 @@ private:
     std::size_t capacity_ = 0;  // in ids
     std::size_t usable_ = 0;    // the capacity, or 0 while the table is being rebuilt
     std::size_t rebuilt_ = 0;
+    std::size_t touched_ = 0;  // in groups
     std::size_t expected_ = 0;
 };
 

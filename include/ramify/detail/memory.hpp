@@ -10,6 +10,7 @@
 
 #if defined(__linux__) && !defined(RAMIFY_PORTABLE)
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 namespace ramify::detail {
@@ -29,15 +30,24 @@ public:
     [[nodiscard]] std::size_t peak() const { return peak_; }
     [[nodiscard]] std::size_t room() const { return room_after(used_); }
 
-    // Counts the bytes, or throws if there is no room for them. It is one step, since another thread may want them too.
-    void add(std::size_t bytes) {
+    // Counts the bytes, or throws if there is no room for them or obtain() gives false. They are counted first, since
+    // another thread may want the same room.
+    template <class Obtain>
+    void add(std::size_t bytes, Obtain obtain) {
         std::size_t before = used_;
         do {
             if (bytes > room_after(before)) throw out_of_memory{};
         } while (!used_.compare_exchange_weak(before, before + bytes));
-        for (std::size_t known = peak_;
-             known < before + bytes && !peak_.compare_exchange_weak(known, before + bytes);) {
+        if (!obtain()) {
+            remove(bytes);
+            throw out_of_memory{};
         }
+        const std::size_t now = before + bytes;
+        for (std::size_t known = peak_; known < now && !peak_.compare_exchange_weak(known, now);) {
+        }
+    }
+    void add(std::size_t bytes) {
+        add(bytes, [] { return true; });
     }
     void remove(std::size_t bytes) { used_ -= bytes; }
     void forget_peak() { peak_ = used(); }
@@ -74,14 +84,21 @@ struct pages {
 
     static void* grow(void* block, std::size_t bytes, std::size_t new_bytes) {
         if (resize(block, bytes, new_bytes, 0) != nullptr) return block;
-        void* target = map(new_bytes);  // left to choose, the system would split the huge pages
-        if (target == nullptr) return resize(block, bytes, new_bytes, MREMAP_MAYMOVE);  // no room for both at once
-        if (mremap(block, bytes, new_bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target) != MAP_FAILED) return target;
-        unmap(target, new_bytes);
-        return nullptr;
+        if (void* target = map(new_bytes)) {  // left to choose, the system might split the huge pages
+            if (mremap(block, bytes, new_bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target) != MAP_FAILED) return target;
+            unmap(target, new_bytes);
+        }
+        return resize(block, bytes, new_bytes, MREMAP_MAYMOVE);  // which needs no room for both at once
     }
 
     static void unmap(void* block, std::size_t bytes) { munmap(block, bytes); }
+
+    // Gives back the whole pages within any block, whose contents are no longer needed.
+    static void discard(void* block, std::size_t bytes) {
+        const auto page = static_cast<std::size_t>(getpagesize());
+        const std::size_t skip = -reinterpret_cast<std::uintptr_t>(block) % page;
+        if (bytes > skip) madvise(static_cast<char*>(block) + skip, (bytes - skip) / page * page, MADV_DONTNEED);
+    }
 
 private:
     static void* resize(void* block, std::size_t bytes, std::size_t new_bytes, int flags) {
@@ -97,6 +114,7 @@ struct pages {
     static void* map(std::size_t /*bytes*/) { return nullptr; }
     static void* grow(void* /*block*/, std::size_t /*bytes*/, std::size_t /*new_bytes*/) { return nullptr; }
     static void unmap(void* /*block*/, std::size_t /*bytes*/) {}
+    static void discard(void* /*block*/, std::size_t /*bytes*/) {}
 };
 #endif
 

@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 
 namespace ramify::detail {
 
@@ -35,13 +36,32 @@ public:
     // The survey must be solved. Start again after it has grown, and after out_of_memory.
     void start() {
         marks_.clear();
-        marks_.fill_to(graph_.vertices.size());
         branches_.clear();
         steps_.clear();
         waiting_.clear();
-        measure_rests();
-        branches_.push({no_node, 0});
-        wait(0, marks_[source].rest);
+        open_.clear();
+        solving_ = false;
+    }
+
+    // Call until it gives true, before the first step. It measures the rest from each vertex: backwards, guided by the
+    // values from the source, which makes up for negative edges.
+    bool prepare() {
+        if (const std::size_t count = graph_.vertices.size(); marks_.size() < count) {
+            marks_.fill_to(std::min(count, marks_.size() + 64 * stint));
+            if (marks_.size() == count) reach_back(sink, {});
+            return false;
+        }
+        for (std::size_t i = 0; i < stint && branches_.empty(); ++i) {
+            if (const std::optional<node_id> id = close_next()) {
+                for (edge_id in = graph_.vertices[*id].newest_in; in != no_edge; in = graph_.edges[in].older_in) {
+                    reach_back(graph_.edges[in].from, saturated_sum(marks_[*id].rest, graph_.edges[in].worth));
+                }
+            } else {
+                branches_.push({no_node, 0});
+                wait(0, marks_[source].rest);
+            }
+        }
+        return !branches_.empty();
     }
 
     // No route that has not been listed is better than this. Empty if there is none.
@@ -50,16 +70,16 @@ public:
         return first != nullptr ? std::optional(first->priority) : std::nullopt;
     }
 
-    // Deals with one branch, which may or may not give the next route. There must be a next_value().
+    // Does a little work on the first branch, which may or may not give the next route. There must be a next_value().
     std::optional<route> step() {
         const auto first = *waiting_.top(never_stale);
+        const bool known = branches_[first.id].length > 0;
+        if (!known && !solve(first.id)) return std::nullopt;
         waiting_.pop();
-        if (branches_[first.id].length == 0) {
-            if (!solve(first.id)) return std::nullopt;
-            if (order::improves(first.priority, branches_[first.id].total)) {
-                wait(first.id, branches_[first.id].total);
-                return std::nullopt;
-            }
+        if (branches_[first.id].length == 0) return std::nullopt;
+        if (!known && order::improves(first.priority, branches_[first.id].total)) {
+            wait(first.id, branches_[first.id].total);
+            return std::nullopt;
         }
         split(first.id);
         return route{{&steps_[branches_[first.id].first], branches_[first.id].length}, branches_[first.id].total};
@@ -85,21 +105,13 @@ private:
 
     static constexpr auto never_stale = [](node_id /*unused*/) { return false; };
 
-    // Backwards, guided by the values from the source, which makes up for negative edges.
-    void measure_rests() {
-        open_.clear();
-        const auto reach = [&](node_id id, const value& rest) {
-            if (marks_[id].leads_on && !order::improves(rest, marks_[id].rest)) return;
-            marks_[id] = {rest, true};
-            open_.make_room();
-            open_.push({.g = rest, .priority = saturated_sum(graph_.vertices[id].g, rest), .id = id});
-        };
-        reach(sink, {});
-        while (const std::optional<node_id> id = close_next()) {
-            for (edge_id in = graph_.vertices[*id].newest_in; in != no_edge; in = graph_.edges[in].older_in) {
-                reach(graph_.edges[in].from, saturated_sum(marks_[*id].rest, graph_.edges[in].worth));
-            }
-        }
+    static constexpr std::size_t stint = 64;  // vertices between two looks at the clock
+
+    void reach_back(node_id id, const value& rest) {
+        if (marks_[id].leads_on && !order::improves(rest, marks_[id].rest)) return;
+        marks_[id] = {rest, true};
+        open_.make_room();
+        open_.push({.g = rest, .priority = saturated_sum(graph_.vertices[id].g, rest), .id = id});
     }
 
     std::optional<node_id> close_next() {
@@ -150,9 +162,22 @@ private:
         wait(static_cast<node_id>(branches_.size() - 1), *hope);
     }
 
-    // Finds a branch's best route, if it has any, by A* from its fork.
+    // Finds a branch's best route, if it has any, by A* from its fork. Call until it gives true.
     bool solve(node_id id) {
-        const branch own = branches_[id];
+        if (!std::exchange(solving_, true)) leave_stem(branches_[id]);
+        for (std::size_t i = 0; i < stint; ++i) {
+            const node_id at = close_next().value_or(no_node);
+            if (at == sink) keep_route(branches_[id]);
+            if (at == sink || at == no_node) {
+                solving_ = false;
+                return true;
+            }
+            for (edge_id out = graph_.vertices[at].first_out; out < graph_.vertices[at].end_out; ++out) follow(out);
+        }
+        return false;
+    }
+
+    void leave_stem(const branch& own) {
         ++search_;
         open_.clear();
         node_id fork = source;
@@ -162,14 +187,9 @@ private:
             const value g = checked_sum(marks_[fork].g, graph_.edges[stem].worth);
             visit(fork = graph_.edges[stem].to, g, stem).closed = true;
         }
-        for (std::optional<node_id> at = fork; at != sink; at = close_next()) {
-            if (!at) return false;
-            for (edge_id out = graph_.vertices[*at].first_out; out < graph_.vertices[*at].end_out; ++out) {
-                if (at != fork || !taken(own, out)) follow(out);
-            }
+        for (edge_id out = graph_.vertices[fork].first_out; out < graph_.vertices[fork].end_out; ++out) {
+            if (!taken(own, out)) follow(out);
         }
-        keep_route(branches_[id]);
-        return true;
     }
 
     mark& visit(node_id id, const value& g, edge_id via) {
@@ -202,6 +222,7 @@ private:
     open_list<value, model::sense> waiting_;  // branches
     open_list<value, model::sense> open_;     // vertices
     std::uint64_t search_ = 0;
+    bool solving_ = false;  // the search for the first branch's route has begun
 };
 
 }  // namespace ramify::detail

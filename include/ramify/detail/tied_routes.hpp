@@ -1,6 +1,8 @@
 // The part of a survey that lies on best routes. Every route through it, from the source to the sink, is a best one.
+// It can be as large as the survey, so it is counted against the memory limit and built in small steps.
 #pragma once
 
+#include <ramify/detail/buffer.hpp>
 #include <ramify/detail/containers.hpp>
 #include <ramify/detail/survey.hpp>
 
@@ -21,46 +23,65 @@ public:
         std::vector<bool> on_route;
     };
 
-    tied_routes() = default;
+    explicit tied_routes(meter& memory)
+        : members_(memory), arcs_(memory), member_of_(memory), pending_(memory), calls_(memory) {}
 
-    // Walks back from the sink along the edges for which tied(id) holds.
-    template <class Survey, class Tied>
-    tied_routes(const Survey& graph, Tied tied) : members_{source, sink} {
-        hash_map<node_id, node_id> local{{source, source}, {sink, sink}};
-        for (node_id to = sink; to < members_.size(); ++to) {
-            for (edge_id id = graph.vertices[members_[to]].newest_in; id != no_edge; id = graph.edges[id].older_in) {
-                if (!tied(id)) continue;
-                const auto [from, fresh] = local.emplace(graph.edges[id].from, static_cast<node_id>(members_.size()));
-                if (fresh) members_.push_back(from->first);
-                arcs_.push_back({from->second, id, to});
-            }
-        }
-        std::ranges::sort(arcs_, {}, [](const arc& each) { return std::pair{each.from, each.edge}; });
-        first_arc_.resize(members_.size() + 1);
-        for (const arc& each : arcs_) ++first_arc_[each.from + 1];
-        for (std::size_t i = 1; i < first_arc_.size(); ++i) first_arc_[i] += first_arc_[i - 1];
-        count_routes();
-        if (cyclic_) find_components();
+    // For a survey of so many vertices. Start again after out_of_memory.
+    void start(std::size_t vertices) {
+        members_.clear();
+        arcs_.clear();
+        pending_.clear();
+        calls_.clear();
+        member_of_.assign_zeros(vertices);
+        admit(source);
+        admit(sink);
+        stage_ = stage::gathering;
+        next_ = sink;
+        overflow_ = cyclic_ = false;
     }
 
-    // As the survey numbers them, the source and the sink first.
-    [[nodiscard]] const std::vector<node_id>& members() const { return members_; }
+    // Takes one step, with the edges for which tied(id) holds. False if all is built, and only then can it be used.
+    template <class Survey, class Tied>
+    bool build(const Survey& graph, Tied tied) {
+        switch (stage_) {
+            case stage::gathering:
+                gather(graph, tied);
+                break;
+            case stage::linking:
+                link(graph, tied);
+                break;
+            case stage::counting:
+                count_routes();
+                break;
+            case stage::grouping:
+                find_components();
+                break;
+            case stage::built:
+                return false;
+        }
+        return true;
+    }
+
+    // The members are numbered from the goals back, after the source and the sink.
+    [[nodiscard]] std::size_t size() const { return members_.size(); }
+    [[nodiscard]] node_id vertex_of(std::size_t index) const { return members_[index].vertex; }
     [[nodiscard]] bool cyclic() const { return cyclic_; }
-    [[nodiscard]] std::optional<std::uint64_t> count() const { return count_; }
+    [[nodiscard]] std::optional<std::uint64_t> count() const {
+        return cyclic_ || overflow_ ? std::nullopt : std::optional(members_[sink].routes);
+    }
 
     // Moves on to the next loop-free route, or from a new position to the first. False if there is none.
     bool advance(position& at) const {
-        if (arcs_.empty()) return false;
         at.on_route.resize(members_.size());
         for (std::size_t next = at.arcs.empty() ? 0 : retreat(at);;) {
             const node_id here = at.arcs.empty() ? source : arcs_[at.arcs.back()].to;
             if (here == sink) return true;
-            if (next == first_arc_[here + 1]) {
+            if (next == members_[here].end_arc) {
                 if (at.arcs.empty()) return false;
                 next = retreat(at);
             } else if (const node_id to = arcs_[next].to; !on_cycle(arcs_[next]) || leads_on(to, at.on_route)) {
                 at.on_route[to] = true;
-                at.arcs.push_back(std::exchange(next, first_arc_[to]));
+                at.arcs.push_back(std::exchange(next, members_[to].first_arc));
             } else {
                 ++next;
             }
@@ -74,10 +95,25 @@ public:
     }
 
 private:
+    enum class stage { gathering, linking, counting, grouping, built };
+
+    struct member {
+        node_id vertex;
+        edge_id first_arc = 0;
+        edge_id end_arc = 0;
+        edge_id awaited = 0;          // arcs into it that have not been counted
+        std::uint64_t routes = 0;     // from the source
+        node_id lowest = no_node;     // Tarjan's low link
+        node_id component = no_node;  // only if cyclic: members with the same one can reach each other
+    };
     struct arc {
         node_id from;
         edge_id edge;
         node_id to;
+    };
+    struct call {
+        node_id member, place;
+        edge_id next_arc;
     };
 
     // Takes the last arc back, and returns the one to try instead.
@@ -88,7 +124,9 @@ private:
         return last + 1;
     }
 
-    [[nodiscard]] bool on_cycle(const arc& way) const { return cyclic_ && component_[way.from] == component_[way.to]; }
+    [[nodiscard]] bool on_cycle(const arc& way) const {
+        return cyclic_ && members_[way.from].component == members_[way.to].component;
+    }
 
     // Whether the sink can be reached round what is `closed`. Without asking, a walk could spend ages in a blind alley.
     // Any way out of the component will do, since none leads back to the route.
@@ -98,7 +136,7 @@ private:
             const node_id here = stack.back();
             stack.pop_back();
             if (closed[here] || !seen.insert(here).second) continue;
-            for (std::size_t i = first_arc_[here]; i < first_arc_[here + 1]; ++i) {
+            for (edge_id i = members_[here].first_arc; i < members_[here].end_arc; ++i) {
                 if (!on_cycle(arcs_[i])) return true;
                 stack.push_back(arcs_[i].to);
             }
@@ -106,61 +144,82 @@ private:
         return false;
     }
 
-    // Tarjan's strongly connected components, without recursion. A member is numbered by its place in `pending`.
-    void find_components() {
-        struct call {
-            node_id member, place;
-            std::size_t next_arc;
-        };
-        std::vector<call> calls;
-        std::vector<node_id> pending;
-        std::vector<node_id> lowest(members_.size(), no_node);
-        const auto enter = [&](node_id member) {
-            lowest[member] = static_cast<node_id>(pending.size());
-            calls.push_back({member, lowest[member], first_arc_[member]});
-            pending.push_back(member);
-        };
-        component_.assign(members_.size(), no_node);
-        for (enter(source); !calls.empty();) {
-            const auto [here, place, next] = calls.back();
-            if (next == first_arc_[here + 1]) {
-                calls.pop_back();
-                if (lowest[here] != place) continue;
-                for (; pending.size() > place; pending.pop_back()) component_[pending.back()] = here;
-            } else if (const node_id to = arcs_[next].to; lowest[to] == no_node) {
-                enter(to);
-            } else {
-                if (component_[to] == no_node) lowest[here] = std::min(lowest[here], lowest[to]);
-                ++calls.back().next_arc;
-            }
+    void admit(node_id vertex) {
+        if (member_of_[vertex] != 0) return;
+        members_.push({vertex});
+        member_of_[vertex] = static_cast<node_id>(members_.size());
+    }
+
+    // Walks back from the sink.
+    void gather(const auto& graph, auto tied) {
+        for (edge_id id = graph.vertices[vertex_of(next_)].newest_in; id != no_edge; id = graph.edges[id].older_in) {
+            if (!tied(id)) continue;
+            admit(graph.edges[id].from);
+            ++members_[next_].awaited;
         }
+        if (++next_ < members_.size()) return;
+        stage_ = stage::linking;
+        next_ = source;
+    }
+
+    void link(const auto& graph, auto tied) {
+        const auto& from = graph.vertices[vertex_of(next_)];
+        members_[next_].first_arc = static_cast<edge_id>(arcs_.size());
+        for (edge_id id = from.first_out; id < from.end_out; ++id) {
+            if (const node_id to = member_of_[graph.edges[id].to]; to != 0 && tied(id)) arcs_.push({next_, id, to - 1});
+        }
+        members_[next_].end_arc = static_cast<edge_id>(arcs_.size());
+        if (++next_ < members_.size()) return;
+        stage_ = stage::counting;
+        members_[source].routes = 1;
+        pending_.push(source);
     }
 
     // In topological order, which never gets to the sink if there is a cycle.
     void count_routes() {
-        std::vector<std::size_t> awaited(members_.size());
-        for (const arc& each : arcs_) ++awaited[each.to];
-        std::vector<std::uint64_t> routes(members_.size());
-        routes[source] = 1;
-        bool overflow = false;
-        for (std::vector<node_id> ready{source}; !ready.empty();) {
-            const node_id here = ready.back();
-            ready.pop_back();
-            for (std::size_t i = first_arc_[here]; i < first_arc_[here + 1]; ++i) {
-                const node_id to = arcs_[i].to;
-                overflow = __builtin_add_overflow(routes[to], routes[here], &routes[to]) || overflow;
-                if (--awaited[to] == 0) ready.push_back(to);
-            }
+        const member& here = members_[pending_.back()];
+        pending_.pop();
+        for (edge_id i = here.first_arc; i < here.end_arc; ++i) {
+            member& to = members_[arcs_[i].to];
+            overflow_ = __builtin_add_overflow(to.routes, here.routes, &to.routes) || overflow_;
+            if (--to.awaited == 0) pending_.push(arcs_[i].to);
         }
-        cyclic_ = awaited[sink] > 0;
-        count_ = cyclic_ || overflow ? std::nullopt : std::optional(routes[sink]);
+        if (!pending_.empty()) return;
+        cyclic_ = members_[sink].awaited > 0;
+        stage_ = cyclic_ ? stage::grouping : stage::built;
+        if (cyclic_) enter(source);
     }
 
-    std::vector<node_id> members_;
-    std::vector<arc> arcs_;  // in the order of `from`, and then as they were emitted
-    std::vector<std::size_t> first_arc_;
-    std::vector<node_id> component_;  // only if cyclic: members with the same one can reach each other
-    std::optional<std::uint64_t> count_ = 0;
+    // Tarjan's strongly connected components, without recursion. A member is numbered by its place in `pending_`.
+    void find_components() {
+        const auto [here, place, next] = calls_.back();
+        if (next == members_[here].end_arc) {
+            calls_.pop();
+            if (members_[here].lowest != place) return;
+            for (; pending_.size() > place; pending_.pop()) members_[pending_.back()].component = here;
+            if (calls_.empty()) stage_ = stage::built;
+        } else if (const member& to = members_[arcs_[next].to]; to.lowest == no_node) {
+            enter(arcs_[next].to);
+        } else {
+            if (to.component == no_node) members_[here].lowest = std::min(members_[here].lowest, to.lowest);
+            ++calls_.back().next_arc;
+        }
+    }
+
+    void enter(node_id index) {
+        members_[index].lowest = static_cast<node_id>(pending_.size());
+        calls_.push({index, members_[index].lowest, members_[index].first_arc});
+        pending_.push(index);
+    }
+
+    buffer<member> members_;
+    buffer<arc> arcs_;           // in the order of `from`, and then as they were emitted
+    buffer<node_id> member_of_;  // for each vertex, 1 + its member, or 0
+    buffer<node_id> pending_;
+    buffer<call> calls_;
+    stage stage_ = stage::gathering;
+    node_id next_ = 0;  // the member to gather or link
+    bool overflow_ = false;
     bool cyclic_ = false;
 };
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <ramify/detail/driver.hpp>
+#include <ramify/detail/reservation.hpp>
 #include <ramify/detail/survey.hpp>
 #include <ramify/detail/tied_routes.hpp>
 #include <ramify/result.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -36,16 +38,20 @@ public:
         const value_type& operator*() const { return line_; }
         const value_type* operator->() const { return &line_; }
         iterator& operator++() {
-            if (all_->routes_.advance(at_)) all_->graph().play(all_->routes_.route(at_), line_);
+            ended_ = !all_->next(at_, count_++, line_);
             return *this;
         }
         void operator++(int) { ++*this; }
-        bool operator==(const iterator& other) const { return at_.arcs == other.at_.arcs; }
+        bool operator==(const iterator& other) const {
+            return ended_ == other.ended_ && (ended_ || count_ == other.count_);
+        }
 
     private:
         const tied_lines* all_ = nullptr;
         tied_routes::position at_;
         value_type line_;
+        std::uint64_t count_ = 0;  // of the lines made
+        bool ended_ = true;
     };
 
     [[nodiscard]] iterator begin() const { return iterator(this); }
@@ -61,7 +67,17 @@ private:
         return *graph;
     }
 
-    tied_routes routes_;
+    // Makes the line after the first `count`. False if there is none.
+    bool next(tied_routes::position& at, std::uint64_t count, typename Context::line_type& line) const {
+        if (best_.empty()) return false;
+        const survey<Context>& played_on = graph();  // which vouches for `routes_` too
+        if (routes_ == nullptr ? count > 0 : !routes_->advance(at)) return false;
+        played_on.play(routes_ == nullptr ? best_ : routes_->route(at), line);
+        return true;
+    }
+
+    std::vector<edge_id> best_;            // one best route, if there is any
+    const tied_routes* routes_ = nullptr;  // all of them, once the search has finished
     std::weak_ptr<const survey<Context>> graph_;
     std::shared_ptr<void> owner_;  // empty while a ramify::search owns the graph
 };
@@ -76,7 +92,7 @@ struct best_paths {
     std::optional<typename Context::value> bound;
     std::optional<std::uint64_t> count;  // also empty if `cyclic`, or if 64 bits cannot hold it
     bool cyclic = false;                 // best paths can go round a cycle of value zero, so there is no end of them
-    std::vector<typename Context::model_type::user_state> states;  // those on any best path, one for each key
+    decltype(Context::line_type::path) states;  // those on any best path, one for each key
     tied_lines<Context> lines;
     ramify::stats stats;
 
@@ -88,32 +104,37 @@ class tie_finder {
     using model = typename Context::model_type;
     using value = typename model::value;
     using order = typename model::order;
+    using state_list = decltype(Context::line_type::path);
 
 public:
     using result_type = best_paths<Context>;
 
-    explicit tie_finder(meter& memory) : graph_(memory) {}
+    explicit tie_finder(meter& memory) : graph_(memory), routes_(memory), reserved_(memory) {}
 
     void start(Context& search, no_settings /*unused*/) {
         search_ = &search;
         lent_.reset();
+        phase_ = phase::growing;
+        reserved_ = reservation(search.memory);
         graph_.start(search);
         lent_.reset(&graph_, [](const survey<Context>* /*not owned*/) {});
     }
 
     bool advance() {
-        for (graph_.look_ahead(); !finished(); graph_.look_ahead()) {
+        for (graph_.look_ahead(); !grown(); graph_.look_ahead()) {
             if (search_->budget.due() || !graph_.grow()) return false;
         }
+        if (graph_.solved() && !collect_ties()) return false;
+        phase_ = phase::finished;
         return true;
     }
 
-    void report(result_type& result, bool started) const {
+    void report(result_type& result, bool started) {
+        if (started && phase_ == phase::reported) return;
         result = {};
         if (!started) return;
-        result.value = best();
-        if (result.value) describe_ties(result);
-        if (finished()) result.count = result.lines.routes_.count();
+        describe_best(result);
+        if (phase_ == phase::finished) describe_ties(result);
 
         const auto reach = graph_.reach();
         if (graph_.exhausted() || (reach && result.value && !order::improves(*reach, *result.value))) {
@@ -128,43 +149,79 @@ public:
     static void keep_alive(result_type& result, std::shared_ptr<void> owner) { result.lines.owner_ = std::move(owner); }
 
 private:
+    enum class phase { growing, collecting, finished, reported };
+
     // Whether nothing that is left could even tie.
-    [[nodiscard]] bool finished() const {
+    [[nodiscard]] bool grown() const {
         const auto reach = graph_.reach();
         return graph_.exhausted() || (reach && graph_.solved() && order::improves(graph_.vertices[sink].g, *reach));
     }
 
-    // The sink's own value may lag behind an improvement that is still on its way there.
-    [[nodiscard]] std::optional<value> best() const {
-        if (!graph_.solved()) return std::nullopt;
-        std::vector<edge_id> back;
-        for (node_id at = sink; at != source; at = graph_.edges[back.back()].from) {
-            if (back.size() == graph_.vertices.size()) fail("a cycle improves the value");
-            back.push_back(graph_.vertices[at].via);
+    bool collect_ties() {
+        // If memory runs out below, this must begin again.
+        if (std::exchange(phase_, phase::growing) != phase::collecting) {
+            states_ = state_list();
+            reserved_ = reservation(search_->memory);
+            routes_.start(graph_.vertices.size());
         }
-        value total{};
-        for (; !back.empty(); back.pop_back()) total = checked_sum(total, graph_.edges[back.back()].worth);
-        return graph_.counts(total) ? std::optional(total) : std::nullopt;
-    }
-
-    void describe_ties(result_type& result) const {
-        const bool all = finished();
-        tied_routes& routes = result.lines.routes_;
-        routes = tied_routes(graph_, [&](edge_id id) {
+        const auto tied = [&](edge_id id) {
             const auto& edge = graph_.edges[id];
             const auto& to = graph_.vertices[edge.to];
-            return to.via == id ||
-                   (all && !order::improves(to.g, checked_sum(graph_.vertices[edge.from].g, edge.worth)));
-        });
-        result.lines.graph_ = lent_;
-        result.cyclic = routes.cyclic();
-        for (auto id = routes.members().rbegin(); *id != sink; ++id) {
-            result.states.push_back(model::view(graph_.state_of(*id)));
+            return to.via == id || !order::improves(to.g, checked_sum(graph_.vertices[edge.from].g, edge.worth));
+        };
+        for (std::size_t steps = 1; routes_.build(graph_, tied) || copy_a_state(); ++steps) {
+            if (steps % 64 == 0 && search_->budget.out_of_time()) {
+                phase_ = phase::collecting;
+                return false;
+            }
         }
+        return true;
+    }
+
+    // From the starts on. False if all are there.
+    bool copy_a_state() {
+        const std::size_t left = routes_.size() - 2 - states_.size();
+        if (left == 0) return false;
+        if (states_.empty()) reserved_.reserve(states_, left);
+        states_.push_back(model::view(graph_.state_of(routes_.vertex_of(left + 1))));
+        return true;
+    }
+
+    // The sink's own value may lag behind an improvement that is still on its way there.
+    void describe_best(result_type& result) const {
+        if (!graph_.solved()) return;
+        std::vector<edge_id> route;
+        for (node_id at = sink; at != source; at = graph_.edges[route.back()].from) {
+            if (route.size() == graph_.vertices.size()) fail("a cycle improves the value");
+            route.push_back(graph_.vertices[at].via);
+        }
+        std::reverse(route.begin(), route.end());
+        value total{};
+        for (const edge_id id : route) total = checked_sum(total, graph_.edges[id].worth);
+        if (!graph_.counts(total)) return;
+        for (std::size_t i = 1; i < route.size() && phase_ != phase::finished; ++i) {
+            result.states.push_back(model::view(graph_.state_of(graph_.edges[route[i]].from)));
+        }
+        result.value = total;
+        result.lines.best_ = std::move(route);
+        result.lines.graph_ = lent_;
+    }
+
+    void describe_ties(result_type& result) {
+        phase_ = phase::reported;
+        result.count = result.value ? routes_.count() : 0;
+        if (!result.value) return;
+        result.cyclic = routes_.cyclic();
+        result.states = std::move(states_);
+        result.lines.routes_ = &routes_;
     }
 
     Context* search_ = nullptr;
     survey<Context> graph_;
+    tied_routes routes_;
+    state_list states_;     // until the result takes them
+    reservation reserved_;  // for those
+    phase phase_ = phase::growing;
     std::shared_ptr<const survey<Context>> lent_;  // results watch this, to learn when the graph is no longer theirs
 };
 

@@ -2,12 +2,14 @@
 
 #include <ramify/detail/driver.hpp>
 #include <ramify/detail/ranking.hpp>
+#include <ramify/detail/reservation.hpp>
 #include <ramify/detail/survey.hpp>
 #include <ramify/result.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -44,14 +46,15 @@ class path_ranker {
 public:
     using result_type = ranked_paths<Context>;
 
-    explicit path_ranker(meter& memory) : graph_(memory), ranking_(memory, graph_) {}
+    explicit path_ranker(meter& memory)
+        : graph_(memory), ranking_(memory, graph_), kept_{reservation(memory)}, fresh_{reservation(memory)} {}
 
     void start(Context& search, std::size_t k) {
         if (k == 0) fail("k_best needs a k of at least 1");
         search_ = &search;
         k_ = k;
-        kept_ = {};
-        fresh_ = {};
+        kept_ = new_listing();
+        fresh_ = new_listing();
         phase_ = phase::growing;
         rank_at_ = 0;
         graph_.start(search);
@@ -65,11 +68,15 @@ public:
         return true;
     }
 
-    // Copies only the lines that are new, so that many short runs cost no more than a long one.
+    // Hands over only the lines that are new, so that many short runs cost no more than a long one.
     void report(result_type& result, bool /*started*/) {
-        const listing& best = fresh_.lines.size() > kept_.lines.size() ? fresh_ : kept_;
-        if (std::exchange(shown_, best.serial) != best.serial) result.lines.clear();
-        result.lines.insert(result.lines.end(), best.lines.begin() + std::ssize(result.lines), best.lines.end());
+        listing& best = fresh_.count > kept_.count ? fresh_ : kept_;
+        if (std::exchange(shown_, best.serial) != best.serial) {
+            result.lines = std::move(best.lines);
+        } else {
+            std::move(best.lines.begin(), best.lines.end(), std::back_inserter(result.lines));
+        }
+        best.lines.clear();
         result.proved = best.proved;
         if (best.final) {
             result.status = result ? status::optimal : status::infeasible;
@@ -84,11 +91,16 @@ private:
     enum class phase { growing, ready_to_rank, ranking };
 
     struct listing {
-        std::vector<typename result_type::valued_line> lines{};
-        std::size_t proved = 0;
-        bool final = false;
+        reservation bytes;
         std::uint64_t serial = 0;
+        std::vector<typename result_type::valued_line> lines{};  // those that the result has not taken
+        std::size_t count = 0;
+        std::size_t proved = 0;
+        value last{};
+        bool final = false;
     };
+
+    listing new_listing() { return {reservation(search_->memory), ++rankings_}; }
 
     // Whether no path outside the graph is better than this.
     [[nodiscard]] bool safe(const value& total) const {
@@ -97,7 +109,7 @@ private:
     }
 
     [[nodiscard]] bool time_to_rank() const {
-        if (graph_.exhausted() || (kept_.lines.size() == k_ && safe(kept_.lines.back().value))) return true;
+        if (graph_.exhausted() || (kept_.count == k_ && safe(kept_.last))) return true;
         return graph_.solved() && search_->budget.expanded >= rank_at_;
     }
 
@@ -113,34 +125,42 @@ private:
     bool rank() {
         // If memory runs out below, the ranking must begin again.
         if (std::exchange(phase_, phase::ready_to_rank) != phase::ranking) {
-            fresh_ = {.serial = ++rankings_};
-            if (graph_.solved()) ranking_.start();
+            if (fresh_.count > kept_.count) kept_ = std::move(fresh_);
+            fresh_ = new_listing();
+            ranking_.start();
         }
-        while (graph_.solved() && fresh_.lines.size() < k_) {
-            if (const auto next = ranking_.next_value(); !next || !graph_.counts(*next)) break;
-            if (const auto found = ranking_.step()) list(*found);
+        while (graph_.solved() && fresh_.count < k_) {
+            if (ranking_.prepare()) {
+                if (const auto next = ranking_.next_value(); !next || !graph_.counts(*next)) break;
+                if (const auto found = ranking_.step()) list(*found);
+            }
             if (search_->budget.out_of_time()) {
                 phase_ = phase::ranking;
                 return false;
             }
         }
         fresh_.final = graph_.exhausted() || fresh_.proved == k_;
-        kept_ = std::exchange(fresh_, {});
+        kept_ = std::exchange(fresh_, new_listing());
         phase_ = phase::growing;
         return true;
     }
 
     void list(const typename ranking<Context>::route& found) {
-        auto& line = fresh_.lines.emplace_back();
+        typename result_type::valued_line line;
+        if (auto& all = fresh_.lines; all.size() == all.capacity()) fresh_.bytes.reserve(all, 2 * all.size() + 1);
+        fresh_.bytes.reserve(line.path, found.edges.size() - 1);
+        fresh_.bytes.reserve(line.moves, model::has_moves ? found.edges.size() - 2 : 0);
         graph_.play(found.edges, line);
-        line.value = found.total;
-        if (safe(found.total)) fresh_.proved = fresh_.lines.size();
+        line.value = fresh_.last = found.total;
+        fresh_.lines.push_back(std::move(line));
+        ++fresh_.count;
+        if (safe(found.total)) fresh_.proved = fresh_.count;
     }
 
     Context* search_ = nullptr;
     survey<Context> graph_;
     ranking<Context> ranking_;
-    listing kept_;   // of the last ranking that came to its end
+    listing kept_;   // of the last ranking that came to its end, or went further before memory ran out
     listing fresh_;  // of the one under way
     std::size_t k_ = 1;
     std::uint64_t rank_at_ = 0;  // expansions
