@@ -18,10 +18,13 @@ BELOW = {
     "vocabulary": set(),
 }
 
+# These look into a user's types and know nothing of searching. They count as vocabulary, and are held to its rule.
+TYPE_TOOLS = {f"ramify/detail/{name}.hpp" for name in ("boxed", "fields", "key")}
+
 
 def layer(header: str) -> str:
     name = header.split("/")[1]
-    return name if name in BELOW else "vocabulary"
+    return name if name in BELOW and header not in TYPE_TOOLS else "vocabulary"
 
 
 def includes(file: Path) -> list[str]:
