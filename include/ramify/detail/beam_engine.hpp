@@ -5,16 +5,15 @@
 #include <ramify/detail/beam_pace.hpp>
 #include <ramify/detail/beam_rounds.hpp>
 #include <ramify/detail/beam_scout.hpp>
+#include <ramify/detail/beam_shards.hpp>
 #include <ramify/detail/checks.hpp>
 #include <ramify/detail/crew.hpp>
-#include <ramify/detail/shared_store.hpp>
 
 #include <algorithm>
 
 #include <cstddef>
 #include <cstdint>
 
-#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -50,7 +49,7 @@ class beam_engine {
 public:
     static constexpr bool parallel = true;
 
-    explicit beam_engine(meter& memory) : layers_(memory), own_(memory), crew_(memory) {}
+    explicit beam_engine(meter& memory) : layers_(memory), own_(memory), shards_(layers_, crew_.threads(), memory) {}
 
     void start(Context& search, const beam_settings& settings) {
         if (!model::has_goal && settings.depth == 0) fail("a beam needs goal(), .targets(...) or a depth");
@@ -65,6 +64,7 @@ public:
         own_.found = {};
         own_.forget_position();
         crew_.start(search);
+        shards_.start(search);
         proven_ = {};
         pace_ = {};
         finished_ = in_pass_ = false;
@@ -73,6 +73,7 @@ public:
 
     bool advance() {
         if (std::exchange(unsettled_, true)) own_.forget_position();
+        if (shards_.count() != search_->budget.threads()) make_whole();
         bool going = true;
         while (going && !finished_) {
             if (!in_pass_) {
@@ -110,12 +111,14 @@ private:
     void begin_pass() {
         layers_.start(*search_);
         layers_.fit_pools();
+        shards_.abandon();
         own_.found.lost = own_.found.too_deep = {};
         rounds_ = {};
         in_round_ = shared_ = false;
         next_ = 0;
         stages_begun_ = 0;
         own_.attach(*search_, layers_);
+        own_.batch.clear();
         own_.offer_starts();
         layers_.store(own_.batch);
         in_pass_ = true;
@@ -135,7 +138,13 @@ private:
             own_.each_root(visit);
             crew_.each_scout([](scout& other) { other.forget_position(); });
         };
-        if (!layers_.next_layer(own_.found.lost, each_root)) return false;
+        const bool cut_by_shards = shards_.stage() == layers_.next_stage();
+        if (cut_by_shards) {
+            shards_.cut(own_.found.lost, false);
+            shards_.join();
+        }
+        make_whole();
+        if (!layers_.next_layer(own_.found.lost, cut_by_shards, each_root)) return false;
         next_ = 0;
         rounds_.begin_layer();
         const bool new_stage = stages_begun_ == 0 || layers_.stage() != stage;
@@ -176,7 +185,8 @@ private:
 
     bool expand_some() {
         if (!std::exchange(in_round_, true)) rounds_.begin_round(layers_.size.most(), layers_.layer().size());
-        if (crew_.worth_sharing(rounds_.end() - next_)) return share();
+        if (crew_.worth_sharing(rounds_.end() - next_, shards_.stage().has_value())) return share();
+        make_whole();
         own_.batch.clear();
         const std::size_t reached = own_.expand_batch(next_, rounds_.end());
         layers_.store(own_.batch);
@@ -186,67 +196,53 @@ private:
 
     // After the last round of a layer, the first pool is about to be cut anyway.
     void end_round() {
-        const auto reindex = [&](typename pool::store& nodes, std::size_t expected) {
-            shared_ ? shared_store(nodes, crew_.mail(), nullptr).reindex(expected) : nodes.reindex(expected);
-        };
-        rounds_.end_round(layers_.thin_out(own_.found.lost, reindex, next_ == layers_.layer().size()));
+        const bool last = next_ == layers_.layer().size();
+        if (shards_.stage() && shards_.size() >= layers_.crowd() &&
+            !(last && shards_.stage() == layers_.next_stage())) {
+            shards_.cut(own_.found.lost, true);
+        }
+        rounds_.end_round(layers_.thin_out(own_.found.lost, last));
         in_round_ = false;
+    }
+
+    // Takes back the pool that the threads have split among them, if there is one.
+    void make_whole() {
+        if (!shards_.stage()) return;
+        pool& whole = shards_.whole();
+        shards_.join();
+        whole.reindex(layers_.crowd());
     }
 
     [[gnu::noinline]] bool share() {
         shared_ = true;
-        const auto store = [&] {
-            store_parts();
-            for (const auto& part : crew_.parts()) own_.absorb(part->scout.found);
-            return true;
-        };
+        const auto expand = [&](auto& part) { part.next = part.scout.expand_batch(part.next, part.end); };
         const auto take = [&](const auto& part, auto mark) {
             if (layers_.follows_context(mark)) own_.found.marks[mark] = part.scout.found.marks[mark];
         };
-        return crew_.share(next_, [&](auto& part) { expand_part(part); }, store, take);
+        const auto begin = [&](auto& part) {
+            part.scout.attach(part.search, layers_);
+            part.scout.found = {.final_merit = own_.found.final_merit};
+        };
+        return crew_.share(next_, true, begin, expand, [&] { return store_parts(); }, take);
     }
 
-    void expand_part(typename crew<Context, scout>::part& part) {
-        scout& own = part.scout;
-        own.attach(part.search, layers_);
-        own.found = {.final_merit = own_.found.final_merit};
-        while (part.next < part.end && !part.search.budget.due()) {
-            const std::size_t first = own.batch.size();
-            part.next = own.expand_batch(part.next, part.end);
-            drop_from(own.batch, first, [&](const auto& child) { return layers_.covers(part.search, child); });
-        }
-        crew_.address(part, false);
-    }
-
-    // Children of one stage are stored by all threads, and those of several by one.
-    void store_parts() {
-        const auto stage = only_stage();
-        if (!stage) {
-            for (const auto& part : crew_.parts()) layers_.store(part->scout.batch);
-            return;
-        }
-        pool& into = layers_.pool_for(*stage);
-        const node_id first = into.nodes.size();
-        crew_.store(shared_store(into.nodes, crew_.mail(), nullptr));
-        layers_.note_added(into, first);
-    }
-
-    [[nodiscard]] std::optional<std::int64_t> only_stage() const {
-        std::optional<std::int64_t> stage;
+    // All threads store the children of one stage, and this one those of any other.
+    bool store_parts() {
         for (const auto& part : crew_.parts()) {
-            for (const auto& child : part->scout.batch) {
-                if (stage && *stage != layers::stage_of(child)) return std::nullopt;
-                stage = layers::stage_of(child);
-                if (!model::has_stage) return stage;
-            }
+            if (!shards_.stage() && !part->scout.batch.empty()) shards_.split(layers::stage_of(part->scout.batch[0]));
         }
-        return stage;
+        if (shards_.stage() && shards_.store(crew_)) {
+            for (const auto& part : crew_.parts()) layers_.store(part->scout.batch, shards_.stage());
+        }
+        for (const auto& part : crew_.parts()) own_.absorb(part->scout.found);
+        return true;
     }
 
     Context* search_ = nullptr;
     layers layers_;
     scout own_;
     crew<Context, scout> crew_;
+    beam_shards<Context, layers> shards_;
     std::size_t next_ = 0;  // in the layer
     beam_rounds rounds_;
     std::size_t stages_begun_ = 0;

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -100,48 +101,43 @@ public:
         }
     }
 
+    [[nodiscard]] std::int64_t next_stage() const { return stages_.first_stage(); }
+    [[nodiscard]] std::size_t crowd() const { return crowd_; }
+
+    void start_pool(pool& fresh, Context& search, std::size_t expected) const {
+        fresh.start(search, merging(), expected, depth_limit != no_node);
+    }
+
     pool& pool_for(std::int64_t stage) {
-        return stages_[stages_.pool_for(
-            stage, [&](pool& fresh) { fresh.start(*search_, merging(), expected_, depth_limit != no_node); })];
+        return stages_[stages_.pool_for(stage, [&](pool& fresh) { start_pool(fresh, *search_, expected_); })];
     }
 
-    // Whether store() would turn the child away. The hits go to this context, which may be any thread's.
-    bool covers(Context& search, const child& each) {
-        const pool* into = waiting_pool(stage_of(each));
-        return was_kept(search, each) ||
-               (into != nullptr && into->nodes.covers(referee_of(search), each.fresh, each.place));
+    // The hits go to this context, which may be any thread's.
+    bool was_kept(Context& search, const child& each) const {
+        const referee<items> judge{&merging(), &search.rules.duplicates(), &search.rules.dominance()};
+        return !layered() && kept_.covers(judge, arrival{each.fresh.state, each.fresh.g}, each.place);
     }
 
-    void store(buffer<child>& batch) {
+    // All but those of one stage, if that is given.
+    void store(buffer<child>& batch, std::optional<std::int64_t> but = {}) {
         for (child& each : batch) {
-            if (was_kept(*search_, each)) continue;
+            if (stage_of(each) == but || was_kept(*search_, each)) continue;
             pool& into = pool_for(stage_of(each));
             into.nodes.make_room(1, uninterrupted);
-            if (into.nodes.add(std::move(each.fresh), each.place)) note_added(into, into.nodes.size() - 1);
+            added_ += into.add(std::move(each.fresh), each.place);
+            crowded_ = crowded_ || into.nodes.size() >= crowd_;
         }
     }
 
-    // Call when nodes have been added to a pool, from this id on.
-    RAMIFY_INLINE void note_added(pool& into, node_id first) {
-        for (node_id id = first; id < into.nodes.size(); ++id) into.reach.add(into.nodes[id].extra.f);
-        added_ += into.nodes.size() - first;
-        crowded_ = crowded_ || into.nodes.size() >= crowd_;
-    }
+    void count_added(std::size_t count) { added_ += count; }
 
-    // Cuts the pools that are crowded; reindex(nodes, expected) makes what is left of one findable again.
-    // Returns how many candidates have been added since the last call.
-    template <class Reindex>
-    std::size_t thin_out(best_value& lost, Reindex reindex, bool spare_first) {
+    // Cuts the pools that are crowded. Returns how many candidates have been added since the last call.
+    std::size_t thin_out(best_value& lost, bool spare_first) {
         if (crowded_) {
             stages_.each([&](pool& each) {
                 if (each.nodes.size() < crowd_ || (spare_first && &each == &stages_.first())) return;
                 each.cut(size, scratch_, lost);
-                try {
-                    reindex(each.nodes, crowd_ + crowd_ / 3);
-                } catch (const out_of_memory&) {
-                    each.nodes.unlink();
-                    throw;
-                }
+                each.reindex(crowd_);
             });
         }
         crowded_ = false;
@@ -154,10 +150,10 @@ public:
     // Makes the best of the earliest stage the layer. False if the budget interrupted it. each_root(visit) must
     // call visit(node_id&) for the steps of the trail that others hold.
     template <class EachRoot>
-    bool next_layer(best_value& lost, EachRoot each_root) {
+    bool next_layer(best_value& lost, bool cut_already, EachRoot each_root) {
         pool& next = stages_.first();
         const std::size_t candidates = next.nodes.size();
-        next.cut(size, scratch_, lost);
+        if (!cut_already) next.cut(size, scratch_, lost);
         if (!layered() && !kept_.make_room(next.nodes.size(), [&] { return search_->budget.out_of_time(); }))
             return false;
         trail.collect_garbage([&](auto visit) {
@@ -208,14 +204,6 @@ private:
         } else {
             return search_->model;
         }
-    }
-
-    referee<items> referee_of(Context& search) const {
-        return {&merging(), &search.rules.duplicates(), &search.rules.dominance()};
-    }
-
-    bool was_kept(Context& search, const child& each) const {
-        return !layered() && kept_.covers(referee_of(search), arrival{each.fresh.state, each.fresh.g}, each.place);
     }
 
     void remember_layer() {

@@ -53,7 +53,6 @@ public:
     void attach(Context& own, layers& shared) {
         search_ = &own;
         layers_ = &shared;
-        batch.clear();
     }
 
     [[nodiscard]] Context& search() const { return *search_; }
@@ -177,7 +176,8 @@ private:
     RAMIFY_INLINE void offer(Make make, const value& g, link from, std::int64_t stage, std::uint32_t niche,
                              const typename pool::details& details) {
         const pool* into = layers_->waiting_pool(stage);
-        if (into != nullptr && into->rejects(details.merit, g, niche)) return found.lost.add(details.f);
+        if (into != nullptr && into->bar.rejects({details.merit, g, no_node, niche})) return found.lost.add(details.f);
+        prefetch_to_append(batch.end());
         auto& added = batch.add(make(), g, from, details, stage);
         added.place = into != nullptr ? into->nodes.place_of(added.fresh.state) : layers_->hash(added.fresh.state);
     }

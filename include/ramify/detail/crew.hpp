@@ -8,7 +8,7 @@
 
 #include <ramify/detail/budget.hpp>
 #include <ramify/detail/context.hpp>
-#include <ramify/detail/handover.hpp>
+#include <ramify/detail/outbox.hpp>
 #include <ramify/detail/team.hpp>
 
 #include <algorithm>
@@ -17,7 +17,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <type_traits>
+
 #include <vector>
 
 namespace ramify::detail {
@@ -30,17 +30,20 @@ public:
         std::size_t parts = 0;  // 0 if one thread should go on alone
     };
 
-    [[gnu::noinline]] plan next(const budget& limits, std::size_t available, std::size_t threads) {
+    [[gnu::noinline]] plan next(const budget& limits, std::size_t available, std::size_t threads, bool anyway) {
         measure(limits);
         const auto parents = static_cast<std::size_t>(std::min<std::uint64_t>(available, limits.nodes_left()));
         if (share_eagerly) return {parents, std::min(parents, threads)};
         const double all = static_cast<double>(parents) * per_parent_;
         const auto wanted = static_cast<std::size_t>(std::min(all / shortest_part, 1e6));
-        const std::size_t parts = std::min({wanted, parents, parts_each * threads});
-        if (parts < 2 || worked_ < before_sharing) return {};
+        const std::size_t parts =
+            std::min({std::max<std::size_t>(wanted, 1), parents, std::max(fewest_parts, 2 * threads)});
+        if (!anyway && (parts < 2 || worked_ < before_sharing)) return {};
         const double fraction = std::min(1.0, longest_round * static_cast<double>(threads) / all);
         return {std::max(parts, static_cast<std::size_t>(fraction * static_cast<double>(parents))), parts};
     }
+
+    [[nodiscard]] double seconds_per_parent() const { return per_parent_; }
 
     // What one part of a shared round took.
     void observe(double seconds, std::size_t parents) {
@@ -49,9 +52,9 @@ public:
     }
 
 private:
-    static constexpr std::size_t parts_each = 8;
-    static constexpr double shortest_part = 15e-6;  // seconds, as are the next two
-    static constexpr double longest_round = 1e-3;
+    static constexpr std::size_t fewest_parts = 16;  // in a full round; more would balance better, and cost more
+    static constexpr double shortest_part = 15e-6;   // seconds, as are the next two
+    static constexpr double longest_round = 400e-6;
     static constexpr double before_sharing = 300e-6;
 
     // What one thread has done since the last plan.
@@ -71,18 +74,11 @@ private:
     std::uint64_t last_count_ = 0;
 };
 
-// Takes out of a batch, from `first` on, the children that are needless.
-template <class Child, class Needless>
-void drop_from(buffer<Child>& batch, std::size_t first, Needless needless) {
-    batch.truncate(
-        static_cast<std::size_t>(std::remove_if(batch.begin() + first, batch.end(), needless) - batch.begin()));
-}
-
 // A Scout is made from a meter, and has `batch`: the children that it has kept, each with its `place`.
 template <class Context, class Scout>
 class crew {
 public:
-    struct part {
+    struct alignas(64) part {
         outbox box;
         Context search;
         Scout scout;
@@ -91,8 +87,6 @@ public:
 
         explicit part(const Context& leader) : box(leader.memory), search(leader, follower{}), scout(leader.memory) {}
     };
-
-    explicit crew(meter& memory) : mail_(team_, memory) {}
 
     void start(Context& search) {
         search_ = &search;
@@ -107,25 +101,39 @@ public:
         for (const auto& each : parts_) visit(each->scout);
     }
 
-    void dismiss() { team_.dismiss(); }
-    handover& mail() { return mail_; }
+    team& threads() { return team_; }
+    [[nodiscard]] double seconds_per_parent() const { return planner_.seconds_per_parent(); }
 
-    // The parts of the last round that count.
-    [[nodiscard]] std::span<const std::unique_ptr<part>> parts() const { return {parts_.data(), boxes_.size()}; }
+    // The parts of the last round that count, their children, and the context in which an owner counts its hits.
+    [[nodiscard]] std::span<const std::unique_ptr<part>> parts() const { return {parts_.data(), counting_}; }
+    auto& batch(std::size_t index) { return parts_[index]->scout.batch; }
+    Context& context_of(std::size_t owner) { return parts_[owner]->search; }
 
-    // Whether the next of so many parents should be expanded by share().
-    bool worth_sharing(std::size_t available) {
+    // Whether the next of so many parents should be expanded by share(). If `anyway`, whether they can be.
+    bool worth_sharing(std::size_t available, bool anyway = false) {
         if (search_->budget.threads() == 1 || cramped_at_ == search_->memory.limit) return false;
         team_.resize(search_->budget.threads());
-        plan_ = planner_.next(search_->budget, available, search_->budget.threads());
+        plan_ = planner_.next(search_->budget, available, team_.size(), anyway);
         return plan_.parts > 0;
     }
 
-    // Runs a round from the parent `next`, and moves that on. scout(part) expands the part's parents until its budget
-    // is due, and calls address(). store() returns false if the budget interrupted it before anything was stored;
-    // otherwise take(part, mark) is called for each line that a part has marked and the leader should too.
-    template <class Run, class Store, class Take>
-    bool share(std::size_t& next, Run scout, Store store, Take take) {
+    // Runs a round from the parent `next`, and moves that on. Owners are `scattered` or not, as in hash_range.hpp.
+    //   begin(part)        makes its scout ready
+    //   expand(part)       expands some of its parents, from `part.next` on, into the scout's batch
+    //   store()            false if the budget interrupted it before anything was stored
+    //   take(part, mark)   the leader is to mark the same line
+    template <class Begin, class Expand, class Store, class Take>
+    bool share(std::size_t& next, bool scattered, Begin begin, Expand expand, Store store, Take take) {
+        const auto scout = [&](part& own) {
+            own.box.open(team_.size(), scattered);
+            own.scout.batch.clear();
+            begin(own);
+            while (own.next < own.end && !own.search.budget.due()) {
+                const std::size_t posted = own.scout.batch.size();
+                expand(own);
+                own.box.post_from(own.scout.batch, posted);
+            }
+        };
         try {
             run_parts(next, scout);
             search_->budget.look_soon();
@@ -133,70 +141,21 @@ public:
         } catch (const out_of_memory&) {  // one thread needs less, and may yet get further
             cramped_at_ = search_->memory.limit;
             parts_.clear();
-            boxes_.clear();
-            mail_.release();
             return true;
         }
-        for (std::size_t i = 0; i < std::max(boxes_.size(), mail_.owners()); ++i) {
+        for (std::size_t i = 0; i < std::max(counting_, team_.size()); ++i) {
             search_->absorb(parts_[i]->search, [&](auto mark) { take(*parts_[i], mark); });
         }
         next = parts().back()->next;
         return true;
     }
 
-    void address(part& own, bool ranks) const {
-        own.box.places.clear();
-        own.box.places.make_room(own.scout.batch.size());
-        for (const auto& each : own.scout.batch) own.box.places.push(each.place);
-        own.box.address(mail_.owners(), ranks);
-    }
-
-    // The three steps of a handover. `into` has, beside what handover::enter asks of a table:
-    //   size()
-    //   outdoes(context, earlier child, later child)
-    //   make_room(count)             false if it was interrupted
-    //   put(id, child), adopt(count) build an entry past the end, and count those that were built
-    //   enter(context, id, place)
-    template <class Table>
-    bool store(Table into) {
-        const std::size_t accepted = mail_.judge(
-            boxes_, into.size(), [&](std::size_t owner, std::size_t a, std::size_t i, std::size_t b, std::size_t j) {
-                return into.outdoes(parts_[owner]->search, parts_[a]->scout.batch[i], parts_[b]->scout.batch[j]);
-            });
-        if (!into.make_room(accepted)) return false;
-        constexpr bool at_once = std::is_nothrow_move_constructible_v<std::remove_cvref_t<decltype(Scout::batch[0])>>;
-        const auto put_part = [&](std::size_t index) {
-            part& own = *parts_[index];
-            own.box.number();
-            for (std::size_t i = 0; i < own.scout.batch.size(); ++i) {
-                if (own.box.ids[i] == no_node) continue;
-                into.put(own.box.ids[i], own.scout.batch[i]);
-                if (!at_once) into.adopt(1);
-            }
-        };
-        if constexpr (at_once) {
-            team_.each(boxes_.size(), put_part);
-            into.adopt(accepted);
-        } else {
-            for (std::size_t index = 0; index < boxes_.size(); ++index) put_part(index);
-        }
-        mail_.enter(boxes_, into, [&](std::size_t owner, node_id id, std::uint64_t place) {
-            into.enter(parts_[owner]->search, id, place);
-        });
-        return true;
-    }
-
 private:
     template <class Run>
-    void run_parts(std::size_t first, Run& scout) {
-        const std::size_t needed =
-            std::max(plan_.parts, mail_.owners());  // owners count their hits in a part's context
-        while (parts_.size() < needed) parts_.push_back(std::make_unique<part>(*search_));
-        boxes_.clear();
-        boxes_.reserve(needed);
+    void run_parts(std::size_t first, const Run& scout) {
+        while (parts_.size() < std::max(plan_.parts, team_.size())) parts_.push_back(std::make_unique<part>(*search_));
         wanted_parts_ = plan_.parts;
         team_.each(plan_.parts, [&](std::size_t index) {
-            if (index >= wanted_parts_) return;
             part& own = *parts_[index];
             const std::size_t from = own.next = first + plan_.parents * index / plan_.parts;
             own.end = first + plan_.parents * (index + 1) / plan_.parts;
@@ -211,8 +170,8 @@ private:
             if (own.next < own.end || own.search.solution_is_new) want_no_more_than(index + 1);
             if (index == 0) planner_.observe(own.search.budget.seconds() - began, own.next - from);
         });
-        while (boxes_.size() < wanted_parts_) boxes_.push_back(&parts_[boxes_.size()]->box);
-        for (std::size_t i = boxes_.size(); i < mail_.owners(); ++i) parts_[i]->search.follow(*search_, {});
+        counting_ = wanted_parts_;
+        for (std::size_t owner = counting_; owner < team_.size(); ++owner) context_of(owner).follow(*search_, {});
     }
 
     void want_no_more_than(std::size_t count) {
@@ -222,11 +181,11 @@ private:
 
     Context* search_ = nullptr;
     team team_;
-    handover mail_;
+
     round_planner planner_;
     round_planner::plan plan_;
     std::vector<std::unique_ptr<part>> parts_;
-    std::vector<outbox*> boxes_;  // of the parts that count
+    std::size_t counting_ = 0;
     std::atomic<std::size_t> wanted_parts_ = 0;
     std::size_t cramped_at_ = 0;  // the memory limit under which a round failed
 };

@@ -26,7 +26,7 @@ class flood {
     using table = flood_table<model>;
 
 public:
-    explicit flood(meter& memory) : met_(memory), own_(memory), layer_ends_(memory), crew_(memory) {}
+    explicit flood(meter& memory) : met_(memory), own_(memory), layer_ends_(memory), mail_(crew_.threads(), memory) {}
 
     void start(Context& search, const explore_settings& settings) {
         search_ = &search;
@@ -45,12 +45,11 @@ public:
     bool advance() {
         do {
             while (next_ < layer_end()) {
-                if (search_->budget.due() || !(crew_.worth_sharing(layer_end() - next_) ? share() : expand_alone()))
-                    return false;
+                if (search_->budget.due() || !(worth_sharing() ? share() : expand_alone())) return false;
             }
             if (!collect()) return false;
         } while (begin_layer());
-        crew_.dismiss();  // the table may live long
+        crew_.threads().dismiss();  // the table may live long
         return true;
     }
 
@@ -92,7 +91,7 @@ private:
     struct scout {
         buffer<typename table::child> made;
         buffer<std::uint32_t> sifted;
-        buffer<typename table::child> batch;  // in a shared round: those that were not in the table
+        buffer<typename table::child> batch;  // in a shared round: those that may be new
 
         explicit scout(meter& memory) : made(memory), sifted(memory), batch(memory) {}
     };
@@ -124,6 +123,12 @@ private:
         return true;
     }
 
+    // Threads that set bits take cache lines from each other, which only slower expansions make up for.
+    bool worth_sharing() {
+        return crew_.worth_sharing(layer_end() - next_) &&
+               (!through_bits_ || share_eagerly || crew_.seconds_per_parent() > 200e-9);
+    }
+
     bool expand_alone() {
         std::size_t reached = allowed_end(*search_, next_, layer_end());
         if (through_bits_) {
@@ -137,34 +142,27 @@ private:
     }
 
     [[gnu::noinline]] bool share() {
-        const typename table::template shared<decltype(interruption())> into{&met_, &crew_.mail(), interruption()};
+        const typename table::template shared<decltype(interruption())> into{&met_, &mail_, interruption()};
         if (!into.make_room(0)) return false;
         const bool done = crew_.share(
-            next_, [&](auto& part) { expand_part(part); }, [&] { return through_bits_ || crew_.store(into); },
-            [](const auto& /*part*/, auto /*mark*/) {});
+            next_, met_.by_rank(), [](auto& /*part*/) {}, [&](auto& part) { expand_part(part); },
+            [&] { return through_bits_ || mail_.store(crew_, into); }, [](const auto& /*part*/, auto /*mark*/) {});
         publish();
         return done;
     }
 
     void expand_part(typename crew<Context, scout>::part& part) {
-        Context& search = part.search;
-        scout& own = part.scout;
-        own.batch.clear();
-        while (part.next < part.end && !search.budget.due()) {
-            std::size_t reached = allowed_end(search, part.next, part.end);
-            if (through_bits_) {
-                expand_to_bits<true>(search, part.next, reached);
-            } else {
-                reached = expand_batch(search, own, part.next, reached);
-                const std::size_t before = own.batch.size();
-                for (const std::uint32_t index : met_.sift(own.made, own.sifted)) {
-                    if (!met_.has(own.made[index])) own.batch.push(std::move(own.made[index]));
-                }
-                search.rules.duplicates().hits += own.made.size() - (own.batch.size() - before);
-            }
-            search.budget.expanded += reached - std::exchange(part.next, reached);
+        std::size_t reached = allowed_end(part.search, part.next, part.end);
+        if (through_bits_) {
+            expand_to_bits<true>(part.search, part.next, reached);
+        } else {
+            scout& own = part.scout;
+            reached = expand_batch(part.search, own, part.next, reached);
+            const auto left = met_.sift(own.made, own.sifted);
+            for (const std::uint32_t index : left) own.batch.push(std::move(own.made[index]));
+            part.search.rules.duplicates().hits += own.made.size() - left.size();
         }
-        crew_.address(part, met_.by_rank());
+        part.search.budget.expanded += reached - std::exchange(part.next, reached);
     }
 
     // Returns the first parent that it has not expanded. No bound is called here, so flattening costs little.
@@ -250,8 +248,10 @@ private:
     explore_settings settings_;
     table met_;
     scout own_;
+
     buffer<std::size_t> layer_ends_;  // of the layers that have been begun, counting dropped states
     crew<Context, scout> crew_;
+    handover mail_;
     std::size_t next_ = 0;
     node_id published_ = 0;
     bool through_bits_ = false;  // how this layer is expanded

@@ -61,6 +61,10 @@ public:
 
     // Starts to fetch the part of the table where the state belongs.
     RAMIFY_INLINE std::uint64_t place_of(const state& s) {
+        const auto fetched = [](const auto& table, std::uint64_t place) {
+            table.prefetch(place);
+            return place;
+        };
         if constexpr (Model::has_rank) {
             if (by_rank_) return fetched(ranks, model_->checked_rank(s, ranks.seen().count));
         }
@@ -104,12 +108,6 @@ public:
         return keep_unless([&](std::uint32_t i) { return model_->alike(states[list[i]], batch[i].s); });
     }
 
-    bool has(const child& next) {
-        if (by_rank()) return ranks.seen().test(next.place);
-        if (by_word()) return words_.has(next.place);
-        return merging_ && slot_for(next.s, next.place) != 0;
-    }
-
     // Stores the child unless it has been met. There must be room.
     void add(child& next) {
         if (merging_ && !claim(next)) return;
@@ -126,7 +124,7 @@ public:
         return slot == 0 ? no_node : index_.id_in(slot);
     }
 
-    // The table as crew::store sees it.
+    // The table as a handover sees it.
     template <class Interrupted>
     struct shared {
         flood_table* table;
@@ -135,17 +133,27 @@ public:
 
         [[nodiscard]] std::size_t size() const { return table->states.size(); }
 
+        [[nodiscard]] bool holds_ids() const { return table->by_id(); }
+
+        bool claim(auto& search, std::uint64_t place) const {
+            return !hit(search, table->merging_ && !table->claim_place(place));
+        }
+        bool has(auto& search, std::uint64_t place, const child& next) const {
+            return hit(search, table->slot_for(next.s, place) != 0);
+        }
         bool outdoes(auto& search, const child& earlier, const child& later) const {
-            const bool alike = table->by_id() ? table->model_->alike(earlier.s, later.s) : table->merging_;
-            search.rules.duplicates().hits += alike;
-            return alike;
+            return hit(search, table->model_->alike(earlier.s, later.s));
+        }
+        static bool hit(auto& search, bool duplicate) {
+            search.rules.duplicates().hits += duplicate;
+            return duplicate;
         }
 
         [[nodiscard]] bool make_room(std::size_t more) const {
             if (!table->by_id()) return table->make_room(more, interrupted);
             table->make_room_for_states(more);
-            const auto put_back = [&](node_id id, std::uint64_t hash) { table->index_.insert(hash, id); };
-            return mail->rebuild(table->index_, size(), more, table->hash_of_id(), put_back, interrupted);
+
+            return mail->rebuild(table->index_, size(), more, table->hash_of_id(), interrupted);
         }
 
         void put(node_id id, child& next) const {
@@ -160,7 +168,13 @@ public:
 
         void prefetch(std::uint64_t place) const {
             if (table->by_rank()) return table->ranks.prefetch(place);
-            table->by_word() ? table->words_.prefetch(place) : table->index_.prefetch(place);
+            table->by_word() ? table->words_.prefetch(place, true) : table->index_.prefetch(place, true);
+        }
+
+        [[nodiscard]] bool prefetch_rival(std::uint64_t place) const {
+            const node_id rival = table->index_.likely_id(place);
+            if (rival != 0) prefetch_whole(table->states[rival]);
+            return rival != 0;
         }
 
         [[nodiscard]] bool stays_within(std::uint64_t place, const hash_range& range) const {
@@ -168,19 +182,10 @@ public:
             return !table->by_id() || table->index_.stays_within(place, range);
         }
 
-        void enter(const auto& /*search*/, node_id id, std::uint64_t place) const {
-            if (table->by_rank()) table->ranks.seen().set(place);
-            if (table->by_word()) table->words_.insert(place);
-            if (table->by_id()) table->index_.insert(place, id);
-        }
+        void enter(const auto& /*search*/, node_id id, std::uint64_t place) const { table->index_.insert(place, id); }
     };
 
 private:
-    static std::uint64_t fetched(const auto& table, std::uint64_t place) {
-        table.prefetch(place);
-        return place;
-    }
-
     void make_room_for_states(std::size_t more) {
         if (states.size() + more >= id_table::most_ids) throw out_of_memory{};
         states.make_room(more);
@@ -195,10 +200,11 @@ private:
         return index_.find(hash, [&](node_id id) { return model_->alike(states[id], s); });
     }
 
+    bool claim_place(std::uint64_t place) { return by_rank() ? ranks.seen().insert(place) : words_.insert(place); }
+
     // Enters a state that is about to be stored. False if it is known already.
     bool claim(const child& next) {
-        if (by_rank()) return ranks.seen().insert(next.place);
-        if (by_word()) return words_.insert(next.place);
+        if (by_rank() || by_word()) return claim_place(next.place);
         id_table::slot& slot = slot_for(next.s, next.place);
         if (slot != 0) return false;
         slot = index_.entry(next.place, static_cast<node_id>(states.size()));

@@ -27,7 +27,8 @@ public:
         // The last search is a fair guess at this one, as long as a wrong guess costs little.
         nodes.start(own.model, own.rules.duplicates(), own.rules.dominance(),
                     std::min<std::size_t>(nodes.size(), 1500));
-        this->attach(own, nodes);
+        this->attach(own, nodes, true);
+        this->begin_batch();
         this->marks = {};
     }
 

@@ -22,6 +22,11 @@ inline std::size_t owner_of(std::uint64_t hash, std::size_t owners) {
     return static_cast<std::size_t>((hash >> 48) * owners >> 16);
 }
 
+// Owners without ranges, for ranks and for tables of their own. Ranks that share a cache line of bits have one owner.
+inline std::size_t scattered_owner_of(std::uint64_t place, std::size_t owners) {
+    return owner_of((place >> 9) * 0x9E3779B97F4A7C15, owners);
+}
+
 inline hash_range range_of(std::size_t owner, std::size_t owners) {
     const auto first = [=](std::uint64_t of) { return ((of << 16) + owners - 1) / owners; };
     return {first(owner), first(owner + 1)};

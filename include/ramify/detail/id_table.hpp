@@ -82,7 +82,7 @@ public:
     }
 
     // Whether find() would keep to the part of the table that belongs to this range.
-    [[nodiscard]] bool stays_within(std::uint64_t hash, const hash_range& range) const {
+    [[nodiscard]] RAMIFY_INLINE bool stays_within(std::uint64_t hash, const hash_range& range) const {
         for (std::size_t at = home(hash); at < groups_.size() && range.covers(at, shift_); ++at) {
             if (groups_[at].slots.back() == 0) return true;
         }
@@ -90,7 +90,7 @@ public:
     }
 
     // For an id whose state is known not to be there.
-    void insert(std::uint64_t hash, node_id id) {
+    RAMIFY_INLINE void insert(std::uint64_t hash, node_id id) {
         find(hash, [](node_id /*unused*/) { return false; }) = entry(hash, id);
     }
 
@@ -100,12 +100,12 @@ public:
     [[nodiscard]] bool large() const { return capacity_ > (std::size_t{1} << 15); }
 
     // Safe at any time.
-    void prefetch(std::uint64_t hash) const {
-        if (capacity_ > 0) detail::prefetch(&groups_[home(hash)]);
+    void prefetch(std::uint64_t hash, bool to_write = false) const {
+        if (capacity_ > 0) detail::prefetch(&groups_[home(hash)], to_write);
     }
 
     // The id that find() will most likely look at, or else 0: without a branch, since it is only for prefetching.
-    [[nodiscard]] node_id likely_id(std::uint64_t hash) const {
+    [[nodiscard]] RAMIFY_INLINE node_id likely_id(std::uint64_t hash) const {
         const group& here = groups_[home(hash)];
         const unsigned same = matches(here, ~id_mask_, tag(hash));
         return here.slots[static_cast<unsigned>(std::countr_zero(same | 0x80U))] & id_mask_ & -slot{same != 0};

@@ -41,11 +41,12 @@ public:
 
     explicit intake(meter& memory) : batch(memory) {}
 
-    void attach(Context& own, const store& nodes) {
+    // If `fetch`, this thread will store the batch, so the places in the index are fetched for it.
+    void attach(Context& own, const store& nodes, bool fetch) {
         search_ = &own;
         nodes_ = &nodes;
+        fetch_ = fetch;
         defaults_ = own.rules.at_defaults();
-        begin_batch();
     }
 
     [[nodiscard]] Context& search() const { return *search_; }
@@ -73,13 +74,13 @@ public:
         if (!search_->visit(s, g, ahead, [&](auto mark) { marks[mark] = from; })) return;
         // Of the nodes that are to be checked later, only those that will come up at once are fetched now.
         const bool wanted = !unchecked_ || (nodes_->large() && !model::order::better(soon_, ahead.f));
-        const std::uint64_t place = wanted ? nodes_->place_of(s) : 0;
+        const std::uint64_t place = wanted ? nodes_->place_of(s, fetch_) : 0;
         batch.add(std::move(s), g, from, Extra(ahead.f), place, ahead);
     }
 
     // Adds a state to the batch, whatever its prospects.
     void take(state&& s, const value& g, link from, Extra extra) {
-        const std::uint64_t place = nodes_->place_of(s);
+        const std::uint64_t place = nodes_->place_of(s, fetch_);
         batch.add(std::move(s), g, from, extra, place, prospect{});
     }
 
@@ -116,6 +117,7 @@ private:
 
     Context* search_ = nullptr;
     const store* nodes_ = nullptr;
+    bool fetch_ = true;
     bool defaults_ = true;
     bool unchecked_ = false;
     value soon_{};

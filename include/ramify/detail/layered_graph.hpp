@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 namespace ramify::detail {
 
@@ -16,14 +15,14 @@ class layered_graph : public graph<Context, Extra> {
 public:
     using scout = intake<Context, Extra>;
 
-    explicit layered_graph(meter& memory) : graph<Context, Extra>(memory), crew_(memory) {}
+    explicit layered_graph(meter& memory) : graph<Context, Extra>(memory), mail_(crew_.threads(), memory) {}
 
     void start(Context& own) {
         graph<Context, Extra>::start(own);
         crew_.start(own);
     }
 
-    void dismiss_threads() { crew_.dismiss(); }
+    void dismiss_threads() { crew_.threads().dismiss(); }
 
     // Calls expand(scout, index) from `next` on, for some or all before `end`, and stores the children. It must not
     // depend on which nodes are dead, since that would depend on where the calls were cut. False if interrupted.
@@ -52,25 +51,17 @@ private:
 
     template <class Expand>
     [[gnu::noinline]] bool share(std::size_t& next, Expand& expand) {
-        const shared_store into(this->nodes, crew_.mail(), &this->search().budget);
+        const shared_store into(this->nodes, mail_, this->search().budget);
         if (!into.make_room(0)) return false;  // finishes an index that was left half built
-        const auto run = [&](auto& part) {
-            auto& children = part.scout.batch;
-            part.scout.attach(part.search, this->nodes);
-            while (part.next < part.end && !part.search.budget.due()) {
-                const std::size_t first = children.size();
-                part.next = expand_batch(part.scout, part.next, part.end, expand);
-                this->nodes.prefetch_rivals(std::span(children.begin() + first, children.end()));
-                drop_from(children, first, [&](const auto& child) { return into.covers(part.search, child); });
-            }
-            crew_.address(part, this->nodes.direct());
-        };
+        const auto begin = [&](auto& part) { part.scout.attach(part.search, this->nodes, false); };
+        const auto run = [&](auto& part) { part.next = expand_batch(part.scout, part.next, part.end, expand); };
         return crew_.share(
-            next, run, [&] { return crew_.store(into); },
+            next, this->nodes.direct(), begin, run, [&] { return mail_.store(crew_, into); },
             [&](const auto& part, auto mark) { this->marks[mark] = part.scout.marks[mark]; });
     }
 
     crew<Context, scout> crew_;
+    handover mail_;
 };
 
 }  // namespace ramify::detail

@@ -119,6 +119,26 @@ struct pages {
 #endif
 
 // An object, so that argument-dependent look-up does not set it against Boost's function of the same name.
-inline constexpr auto prefetch = [](const void* address) { __builtin_prefetch(address); };
+// Without the empty asm, GCC finds that a function which only prefetches does nothing, and drops the call.
+inline constexpr auto prefetch = [](const void* address, bool to_write = false) {
+    to_write ? __builtin_prefetch(address, 1) : __builtin_prefetch(address);
+    __asm__ volatile("");
+};
+
+template <class T>
+void prefetch_whole(const T& object) {
+    const auto* bytes = reinterpret_cast<const char*>(&object);
+    for (std::size_t at = 0; at < std::min<std::size_t>(sizeof(T), 256); at += 64) prefetch(bytes + at);
+    if (sizeof(T) > 8) prefetch(bytes + std::min<std::size_t>(sizeof(T), 256) - 1);
+}
+
+// For the end of an array that another core has read: asks for the lines that will soon be written.
+template <class T>
+void prefetch_to_append(const T* end) {
+    for (std::size_t at = 0; at < std::min<std::size_t>(sizeof(T), 256); at += 64) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie beyond the array
+        prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(end) + 768 + at), true);
+    }
+}
 
 }  // namespace ramify::detail

@@ -90,13 +90,25 @@ public:
     }
 
     // Where a state belongs in the index: its hash or its rank. Starts to fetch that part of the index.
-    [[nodiscard]] std::uint64_t place_of(const item& s) const {
+    [[nodiscard]] std::uint64_t place_of(const item& s, bool fetch = true) const {
         if constexpr (Ranked) {
             if (direct()) return items_->checked_rank(s, ranks_);
         }
         const std::uint64_t hash = items_->hash(s);
-        index_.prefetch(hash);
+        if (fetch) index_.prefetch(hash);
         return hash;
+    }
+
+    void prefetch_place(std::uint64_t place) const {
+        direct() ? prefetch(&by_rank_[static_cast<std::size_t>(place)]) : index_.prefetch(place);
+    }
+
+    // Once the place has come. False if there is most likely no rival.
+    [[nodiscard]] RAMIFY_INLINE bool prefetch_rival(std::uint64_t place) const {
+        if (!index_.large()) return true;
+        const node_id rival = index_.likely_id(place);
+        if (rival != 0) prefetch_whole(nodes_[rival]);
+        return rival != 0;
     }
 
     // Whether the index is an array by rank.
@@ -209,13 +221,33 @@ public:
         nodes_.truncate(kept);
     }
 
+    // ---- For threads, which move nodes between stores ----
+
+    void make_room_for_nodes(std::size_t more) {
+        if (nodes_.size() + more >= id_table::most_ids) throw out_of_memory{};
+        nodes_.make_room(more);
+    }
+    void build_at(node_id id, node&& moved) { nodes_.build_at(id, std::move(moved)); }
+    void count_built(std::size_t count) { nodes_.count_built(count); }
+
+    // For a node that neither replaces nor is replaced by another.
+    void add_known(node&& moved, std::uint64_t place) {
+        nodes_.push(std::move(moved));
+        if (merging_) relink(size() - 1, place);
+    }
+
+    void forget() {
+        nodes_.clear();
+        index_.clear();
+    }
+
     // If reindex() fails: makes each node findable again, though not through its rivals.
     void unlink() {
         index_.clear();
         for (node& each : nodes_) {
             each.next = no_node;
             each.more = no_node;
-            each.indexed = 1;
+            each.indexed = !each.dead;
         }
     }
 
@@ -249,11 +281,6 @@ private:
     static constexpr std::size_t most_ranks = std::size_t{1} << 28;
 
     [[nodiscard]] bool hashed() const { return merging_ && !direct(); }
-
-    void make_room_for_nodes(std::size_t more) {
-        if (nodes_.size() + more >= id_table::most_ids) throw out_of_memory{};
-        nodes_.make_room(more);
-    }
 
     [[nodiscard]] std::optional<std::uint64_t> listed_hash(node_id id) const {
         return nodes_[id].indexed ? std::optional(items_->hash(nodes_[id].state)) : std::nullopt;
@@ -306,10 +333,22 @@ private:
         return true;
     }
 
+    RAMIFY_INLINE bool enter_if_first(const item& s, node_id id, std::uint64_t place) {
+        id_table::slot& slot = slot_for(s, place);
+        if (id_in(slot) != no_node) return false;
+        slot = slot_of(place, id);
+        return true;
+    }
+
+    [[nodiscard]] id_table::slot slot_of(std::uint64_t place, node_id id) const {
+        return direct() ? first_entry_ + id : index_.entry(place, id);
+    }
+
     // Enters a node that is known to have no rival that replaces it, or that it replaces.
     void relink(node_id id, std::uint64_t place) {
-        id_table::slot& slot = slot_for(nodes_[id].state, place);
         nodes_[id].indexed = 0;
+        if (nodes_[id].dead) return;
+        id_table::slot& slot = slot_for(nodes_[id].state, place);
         if constexpr (has_resource) {
             const auto never = [](const node& /*unused*/) { return false; };
             if (!sparing)
@@ -322,7 +361,7 @@ private:
     RAMIFY_INLINE void lead_to(id_table::slot& slot, std::uint64_t place, node_id id) {
         if (const node_id old = id_in(slot); old != no_node) nodes_[old].indexed = 0;
         nodes_[id].indexed = 1;
-        slot = direct() ? first_entry_ + id : index_.entry(place, id);
+        slot = slot_of(place, id);
     }
 
     [[nodiscard]] node_id best_below(node_id id, const item& s) const {

@@ -1,4 +1,4 @@
-// A node_store as the threads of a crew see it. A child has its node in `fresh`, and its `place`.
+// A node_store as a handover sees it. A child has its node in `fresh`, and its `place`.
 #pragma once
 
 #include <ramify/detail/budget.hpp>
@@ -7,7 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+
 #include <utility>
 
 namespace ramify::detail {
@@ -17,17 +17,16 @@ class shared_store {
     using node = typename Store::node;
 
 public:
-    // Without `limits`, making room is never interrupted.
-    shared_store(Store& store, handover& mail, budget* limits) : store_(&store), mail_(&mail), limits_(limits) {}
-
-    // Whether a stored node makes the child needless.
-    bool covers(auto& search, const auto& child) const {
-        return store_->covers(referee_of(search), child.fresh, child.place);
-    }
-
-    // ---- What crew::store asks for ----
+    shared_store(Store& store, handover& mail, budget& limits) : store_(&store), mail_(&mail), limits_(&limits) {}
 
     [[nodiscard]] std::size_t size() const { return store_->size(); }
+
+    static bool holds_ids() { return true; }
+    static bool claim(auto& /*search*/, std::uint64_t /*place*/) { return true; }
+
+    bool has(auto& search, std::uint64_t place, const auto& child) const {
+        return store_->covers(referee_of(search), child.fresh, place);
+    }
 
     bool outdoes(auto& search, const auto& earlier, const auto& later) const {
         return store_->merging_ &&
@@ -37,20 +36,19 @@ public:
 
     [[nodiscard]] bool make_room(std::size_t more) const {
         store_->make_room_for_nodes(more);
+        const auto hash_of = [&](node_id id) { return store_->listed_hash(id); };
         return !store_->hashed() ||
-               mail_->rebuild(
-                   store_->index_, size(), more, [&](node_id id) { return store_->listed_hash(id); },
-                   [&](node_id id, std::uint64_t hash) { store_->index_.insert(hash, id); },
-                   [&] { return limits_ != nullptr && limits_->out_of_time(); });
+               mail_->rebuild(store_->index_, size(), more, hash_of, [&] { return limits_->out_of_time(); });
     }
 
-    void put(node_id id, auto& child) const { store_->nodes_.build_at(id, std::move(child.fresh)); }
-    void adopt(std::size_t count) const { store_->nodes_.count_built(count); }
-
-    void prefetch(std::uint64_t place) const {
-        store_->direct() ? detail::prefetch(&store_->by_rank_[static_cast<std::size_t>(place)])
-                         : store_->index_.prefetch(place);
+    void put(node_id id, auto& child) const {
+        store_->build_at(id, std::move(child.fresh));
+        (*store_)[id].indexed = store_->merging_;  // so that the owner need not touch a node without rivals
     }
+    void adopt(std::size_t count) const { store_->count_built(count); }
+
+    void prefetch(std::uint64_t place) const { store_->prefetch_place(place); }
+    [[nodiscard]] bool prefetch_rival(std::uint64_t place) const { return store_->prefetch_rival(place); }
 
     [[nodiscard]] bool stays_within(std::uint64_t place, const hash_range& range) const {
         return !store_->hashed() || store_->index_.stays_within(place, range);
@@ -58,19 +56,10 @@ public:
 
     void enter(auto& search, node_id id, std::uint64_t place) const {
         node& stored = (*store_)[id];
-        const bool refused = store_->merging_ &&
-                             !store_->enter(referee_of(search), stored, id, place, [&]() -> node& { return stored; });
+        if (!store_->merging_ || store_->enter_if_first(stored.state, id, place)) return;
+        stored.indexed = 0;
+        const bool refused = !store_->enter(referee_of(search), stored, id, place, [&]() -> node& { return stored; });
         if (refused) stored.dead = 1;  // only if dominates() is not transitive
-    }
-
-    // node_store::reindex, on all threads.
-    void reindex(std::size_t expected) const {
-        if (!store_->merging_) return;
-        store_->index_.clear(expected);
-        mail_->rebuild(
-            store_->index_, size(), 0,
-            [&](node_id id) { return std::optional(store_->items_->hash((*store_)[id].state)); },
-            [&](node_id id, std::uint64_t hash) { store_->relink(id, hash); }, uninterrupted);
     }
 
 private:

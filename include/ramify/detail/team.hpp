@@ -1,5 +1,6 @@
-// Threads that do a list of tasks together and then wait for the next. All that is shared while they work is the
-// count of tasks left, so a thread that the system has put aside holds up no more than the task that it has taken.
+// Threads that do a list of tasks together and then wait for the next. Each prefers the same tasks every time, whose
+// data is in its cache, and then helps with the rest. So one that the system has put aside holds up no more than the
+// task that it has taken.
 #pragma once
 
 #include <atomic>
@@ -46,49 +47,68 @@ public:
         unclaimed_ = 0;
     }
 
-    // Calls task(0) to task(count - 1), begun in that order, and waits for them all. Passes on the first exception.
+    // Calls task(0) to task(count - 1) and waits for them all. Passes on the first exception.
     template <class Task>
     void each(std::size_t count, Task task) {
         task_ = &task;
         call_ = [](void* erased, std::size_t index) { (*static_cast<Task*>(erased))(index); };
-        run(static_cast<int>(count));
+        run(count);
+    }
+
+    // One task for each thread.
+    template <class Task>
+    void each_own(Task task) {
+        each(size_, task);
     }
 
 private:
     static constexpr int dismissed = -1;
 
-    [[gnu::noinline]] void run(int count) {
+    [[gnu::noinline]] void run(std::size_t count) {
         if (count > 1 && helpers_.empty()) hire();
+        if (taken_.size() < count) taken_ = std::vector<std::atomic<bool>>(count);
+        for (std::size_t i = 0; i < count; ++i) taken_[i].store(false, std::memory_order_relaxed);
         count_ = count;
-        unfinished_ = count;
-        unclaimed_ = count;
+        unfinished_ = static_cast<int>(count);
+        unclaimed_ = static_cast<int>(count);
         if (count > 1) unclaimed_.notify_all();
-        work();
+        work(0);
         for (int left = unfinished_; left != 0; left = unfinished_) await_change(unfinished_, left);
         if (failed_.exchange(false)) std::rethrow_exception(std::exchange(failure_, nullptr));
     }
 
     void hire() {
         try {
-            while (helpers_.size() + 1 < size_) helpers_.emplace_back(serve, this);
+            while (helpers_.size() + 1 < size_) helpers_.emplace_back(serve, this, helpers_.size() + 1);
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same tasks
         }
     }
 
-    static void serve(team* self) {
-        for (; self->unclaimed_ != dismissed; await_change(self->unclaimed_, 0)) self->work();
+    static void serve(team* self, std::size_t number) {
+        for (; self->unclaimed_ != dismissed; await_change(self->unclaimed_, 0)) self->work(number);
     }
 
-    void work() {
+    // Counting `unclaimed_` down gives the right to one task.
+    void work(std::size_t number) {
         for (int left = unclaimed_; left > 0; left = unclaimed_) {
             if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
             try {
-                if (!failed_) call_(task_, static_cast<std::size_t>(count_ - left));
+                call_(task_, pick(number));
             } catch (...) {
                 if (!failed_.exchange(true)) failure_ = std::current_exception();
             }
             if (--unfinished_ == 0) unfinished_.notify_one();
         }
+    }
+
+    std::size_t pick(std::size_t number) {
+        const auto take = [&](std::size_t index) { return !taken_[index] && !taken_[index].exchange(true); };
+        for (std::size_t index = number; index < count_; index += size_) {
+            if (take(index)) return index;
+        }
+        std::size_t index = 0;
+        while (!take(index)) ++index;
+        return index;
     }
 
     // Most waits are shorter than falling asleep and being woken.
@@ -103,7 +123,8 @@ private:
     std::size_t size_ = 1;
     void* task_ = nullptr;
     void (*call_)(void*, std::size_t) = nullptr;
-    int count_ = 0;
+    std::size_t count_ = 0;
+    std::vector<std::atomic<bool>> taken_;
     std::atomic<int> unclaimed_ = 0;
     std::atomic<int> unfinished_ = 0;
     std::atomic<bool> failed_ = false;

@@ -48,7 +48,7 @@ public:
         return (old_.empty() && count <= slots_.size() / 4 * 3) || grow(count, interrupted);
     }
 
-    void prefetch(std::uint64_t word) const { detail::prefetch(&slots_[home(word)]); }
+    void prefetch(std::uint64_t word, bool to_write = false) const { detail::prefetch(&slots_[home(word)], to_write); }
 
     // Without a branch. Never true for a word that is missing, and seldom false for one that is there.
     [[nodiscard]] bool has_at_home(std::uint64_t word) const {
@@ -56,8 +56,6 @@ public:
         return std::min(std::min(four[0] ^ word, four[1] ^ word), std::min(four[2] ^ word, four[3] ^ word)) <
                std::uint64_t{word != 0};
     }
-
-    [[nodiscard]] bool has(std::uint64_t word) const { return word == 0 ? has_zero_ : slots_[slot_for(word)] != 0; }
 
     // Whether the word is new.
     bool insert(std::uint64_t word) {
