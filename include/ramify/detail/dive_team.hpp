@@ -132,7 +132,7 @@ private:
         for (std::size_t at = 0; at < std::min(count_, pieces_each * team_.size()); ++at) {
             if (branches_[at].depth() > deepest_shared) continue;
             for (std::size_t left = std::min(pieces, branches_[at].stack.size()); left > 1; --left, ++at) {
-                if (count_ >= most_each * team_.size()) return;
+                if (count_ >= most_each * team_.size() || !search_->budget.may_copy()) return;
                 branch<Context>& piece = insert_at(at);
                 piece.take_from(branches_[at + 1], branches_[at + 1].stack.size() / left);
             }

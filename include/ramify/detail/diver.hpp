@@ -91,6 +91,7 @@ private:
 
     // Searches below the top of the stack.
     void descend() {
+        if (!revisits_.rewind(work.depth(), work.depth() + recursion_limit)) return;
         postponed next = std::move(work.stack.back());
         work.stack.pop();
         if (search_->cuts(next.ahead)) return;
@@ -98,7 +99,6 @@ private:
         ceiling_ = next.depth + recursion_limit;
         line.reach(ceiling_);
         line.set(next.depth, next.taken);
-        revisits_.rewind(next.depth, ceiling_);
         state& s = state_of(next);
         if (!search_->visit(s, next.g, next.ahead, [&](auto mark) { line.mark(mark, next.depth); })) return;
         if (settled()) return;

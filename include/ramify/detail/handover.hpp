@@ -114,6 +114,7 @@ public:
     bool rebuild(id_table& index, std::size_t stored, std::size_t more, HashOf hash_of, Interrupted interrupted) {
         const std::size_t owners = team_->size();
         for (std::size_t first = index.first_missing(stored, more); first < stored;) {
+            if (!index.touch_pages(interrupted)) return false;
             const std::size_t count = std::min(stored - first, owners * rebuild_stretch);
             while (own_boxes_.size() < owners) own_boxes_.emplace_back(*memory_);
             team_->each_own([&](std::size_t part) {

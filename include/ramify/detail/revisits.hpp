@@ -51,15 +51,17 @@ public:
 
     void path_changed() { newest_.clear(); }
 
-    // Shortens the path to `depth` states, and gets ready for it to reach `deepest`.
-    void rewind(std::size_t depth, std::size_t deepest) {
-        if (!on_) return;
-        table_.fill_to(table_size_);
+    // Shortens the path to `depth` states, and gets ready for it to reach `deepest`. False if the budget
+    // interrupted that; then call again.
+    bool rewind(std::size_t depth, std::size_t deepest) {
+        if (!on_) return true;
         if (newest_.empty()) path_.truncate(std::min(path_.size(), depth));
         while (path_.size() > depth) leave();
-        if (newest_.size() >= 2 * deepest) return;
-        newest_.assign_zeros(std::bit_ceil(3 * deepest));
-        for (std::uint32_t i = 0; i < path_.size(); ++i) path_[i].older = std::exchange(newest(path_[i].hash), i + 1);
+        if (newest_.size() < 2 * deepest) {
+            newest_.assign_zeros(std::bit_ceil(3 * deepest));
+            unlinked_ = path_.size();
+        }
+        return (unlinked_ == 0 || link_path()) && (table_.size() >= table_size_ || fill_table());
     }
 
     // Adds the state to the path, unless a visit that is as good is known.
@@ -87,6 +89,25 @@ private:
         std::optional<visit> seen;
         std::uint32_t pass = 0;
     };
+
+    static constexpr std::size_t long_chore = 1 << 15;  // entries
+
+    [[gnu::noinline]] bool link_path() {
+        while (unlinked_ > 0) {
+            const auto at = static_cast<std::uint32_t>(path_.size() - unlinked_--);
+            path_[at].older = std::exchange(newest(path_[at].hash), at + 1);
+            if (path_.size() > long_chore && search_->budget.out_of_time()) return false;
+        }
+        return true;
+    }
+
+    [[gnu::noinline]] bool fill_table() {
+        table_.make_room(table_size_ - table_.size());
+        do {
+            table_.fill_to(std::min(table_size_, table_.size() + long_chore));
+        } while (table_.size() < table_size_ && !search_->budget.out_of_time(true));
+        return table_.size() == table_size_;
+    }
 
     std::uint32_t& newest(std::uint64_t hash) { return newest_[static_cast<std::size_t>(hash) & (newest_.size() - 1)]; }
 
@@ -126,6 +147,7 @@ private:
     buffer<std::uint32_t> newest_;
     buffer<table_entry> table_;
     std::size_t table_size_ = 0;
+    std::size_t unlinked_ = 0;  // entries at the end of the path that are not yet in their chains
     std::uint32_t pass_ = 0;
     bool on_ = true;
 };

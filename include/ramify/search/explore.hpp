@@ -32,7 +32,7 @@ using explored_states = std::conditional_t<Context::model_type::valued || Contex
 template <class Context>
 class state_table {
     using model = typename Context::model_type;
-    using user_state = typename model::user_state;
+    using user_state = typename model::given_state;
     using states = explored_states<Context>;
 
 public:
