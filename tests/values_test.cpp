@@ -9,7 +9,7 @@
 namespace {
 
 using ramify::status;
-using support::with_each;
+using support::value_of;
 
 template <class Given>
 struct Net {
@@ -51,10 +51,16 @@ auto from_s_to_g(Net<Given> net) {
 auto bytes(Net<int> net) { return from_s_to_g<std::int8_t>(std::move(net)); }
 auto reals(Net<double> net) { return from_s_to_g<double>(std::move(net)); }
 
-void with_byte_drivers(auto test) {
-    with_each(test, ramify::bfs, ramify::astar, ramify::bidirectional, ramify::ida_star, ramify::anytime_beam);
+// Calls test(solve) for every solver, on one thread and on three.
+void with_solvers(auto test) {
+    ramify::detail::share_eagerly = true;
+    for (const unsigned threads : {1U, 3U}) {
+        CAPTURE(threads);
+        support::with_every_solver([&](auto driver) {
+            test([&](const auto& problem) { return support::search_with(driver, problem).run({.threads = threads}); });
+        });
+    }
 }
-void with_real_drivers(auto test) { with_each(test, ramify::dijkstra, ramify::bidirectional, ramify::ida_star); }
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
@@ -62,49 +68,62 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 }  // namespace
 
 TEST_CASE("a bound that is admissible but not consistent still gives the optimum") {
-    with_byte_drivers([](auto driver) {
-        const auto found = driver(bytes({{{'S', 'A', 4}, {'S', 'B', 1}, {'B', 'A', 1}, {'A', 'G', 4}}, {{'B', 5}}}));
+    const auto problem = bytes({{{'S', 'A', 4}, {'S', 'B', 1}, {'B', 'A', 1}, {'A', 'G', 4}}, {{'B', 5}}});
+    with_solvers([&](auto solve) {
+        const auto found = solve(problem);
         CHECK(found.status == status::optimal);
-        CHECK(found.value == 6);
+        CHECK(value_of(found) == 6);
     });
+    CHECK(ramify::explore(problem).table.value({'G'}) == 6);
 }
 
 TEST_CASE("a sum or an edge that overflows is an error, but the type's maximum is a value like any other") {
-    with_byte_drivers([](auto driver) {
-        CHECK_ERROR(driver(bytes({{{'S', 'A', 100}, {'A', 'G', 28}}})), "overflows");
-        CHECK_ERROR(driver(bytes({{{'S', 'G', 300}}})), "overflows");
-        const auto found = driver(bytes({{{'S', 'A', 100}, {'A', 'G', 27}}}));
+    const auto refuses = [](auto solve) {
+        CHECK_ERROR(solve(bytes({{{'S', 'A', 100}, {'A', 'G', 28}}})), "overflows");
+        CHECK_ERROR(solve(bytes({{{'S', 'G', 300}}})), "overflows");
+        CHECK_ERROR(solve(reals({{{'S', 'A', 1e308}, {'A', 'G', 1e308}}})), "overflows");
+    };
+    with_solvers([&](auto solve) {
+        refuses(solve);
+        const auto found = solve(bytes({{{'S', 'A', 100}, {'A', 'G', 27}}}));
         CHECK(found.status == status::optimal);
-        CHECK(found.value == 127);
+        CHECK(value_of(found) == 127);
     });
+    refuses(ramify::explore);
     CHECK_ERROR(bytes({}).cutoff(300), "overflows");
-    CHECK_ERROR(ramify::dijkstra(reals({{{'S', 'A', 1e308}, {'A', 'G', 1e308}}})), "overflows");
 }
 
 TEST_CASE("a bound of the type's maximum, or beyond, does not wrap round") {
-    with_byte_drivers([](auto driver) {
+    with_solvers([](auto solve) {
         for (const int huge : {127, std::numeric_limits<int>::max()}) {
-            const auto found = driver(bytes({{{'S', 'X', 5}, {'X', 'Y', 1}, {'S', 'G', 9}}, {{'X', huge}}}));
+            const auto found = solve(bytes({{{'S', 'G', 9}, {'S', 'X', 5}, {'X', 'Y', 1}}, {{'X', huge}}}));
             CHECK(found.status == status::optimal);
-            CHECK(found.value == 9);
+            CHECK(value_of(found) == 9);
             CHECK(found.stats.expanded <= 2);
         }
     });
 }
 
 TEST_CASE("NaN is an error, and an infinite edge or bound is no way on") {
-    with_real_drivers([](auto driver) {
-        CHECK_ERROR(driver(reals({{{'S', 'G', not_a_number}}})), "NaN");
-        CHECK_ERROR(driver(reals({{{'S', 'G', 1}}, {{'S', not_a_number}}})), "NaN");
-        CHECK_ERROR(driver(reals({{{'S', 'G', -infinity}}})), "infinite");
-        CHECK(driver(reals({{{'S', 'G', infinity}}})).status == status::infeasible);
-        CHECK(driver(reals({{{'S', 'A', 1}}, {{'S', infinity}}})).stats.expanded == 0);
+    const auto refuses = [](auto solve) {
+        CHECK_ERROR(solve(reals({{{'S', 'G', not_a_number}}})), "NaN");
+        CHECK_ERROR(solve(reals({{{'S', 'G', -infinity}}})), "infinite");
+    };
+    with_solvers([&](auto solve) {
+        refuses(solve);
+        CHECK_ERROR(solve(reals({{{'S', 'G', 1}}, {{'S', not_a_number}}})), "NaN");
+        CHECK(solve(reals({{{'S', 'G', infinity}}})).status == status::infeasible);
+        CHECK(solve(reals({{{'S', 'A', 1}}, {{'S', infinity}}})).stats.expanded == 0);
     });
+    refuses(ramify::explore);
+    CHECK(ramify::explore(reals({{{'S', 'G', infinity}}})).table.size() == 1);
 }
 
 TEST_CASE("a negative edge needs a bound, and a driver that can allow for it") {
     const auto downhill = reals({{{'S', 'G', 1}, {'S', 'A', 2}, {'A', 'G', -5}}, {{'S', -3}, {'A', -5}}});
-    CHECK(ramify::ida_star(downhill).value == -3);
+    support::with_each([&](auto driver) { CHECK(value_of(support::search_with(driver, downhill).run()) == -3); },
+                       ramify::bfs, ramify::astar, ramify::branch_and_bound, ramify::ida_star, ramify::beam,
+                       ramify::anytime_beam, ramify::all_paths, ramify::k_best);
     CHECK(ramify::dijkstra(downhill).status == status::feasible);  // it stops short of the edge, but knows better
     CHECK_ERROR(ramify::bidirectional(downhill), "negative");
     const auto in_the_way = reals({{{'S', 'A', 2}, {'A', 'G', -1}}});
@@ -127,7 +146,7 @@ TEST_CASE("an edge may depend on the value so far") {
 }
 
 TEST_CASE("an unreachable goal is infeasible, with the way to the closest state") {
-    with_byte_drivers([](auto driver) {
+    support::with_every_driver([](auto driver) {
         const auto found = driver(bytes(
             {{{'S', 'A', 1}, {'A', 'B', 1}, {'B', 'C', 1}, {'G', 'G', 0}}, {{'S', 9}, {'A', 7}, {'B', 2}, {'C', 4}}}));
         CHECK(found.status == status::infeasible);
