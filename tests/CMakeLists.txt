@@ -42,8 +42,10 @@ if(RAMIFY_SANITIZE)
     list(FILTER sources EXCLUDE REGEX "_plain_test.cpp$") # These measure or limit the memory of the process.
 endif()
 foreach(source IN LISTS sources)
-    # A quick build leaves the running to a sanitized one, where it can. Keys and saving differ between compilers.
-    if(RAMIFY_QUICK AND NOT source MATCHES "(/keys|/serial|_plain)_test.cpp$")
+    # A quick build leaves the running to a sanitized one, unless the test does less there.
+    # The code for keys and for saving differs between compilers, so both run that.
+    file(STRINGS ${source} does_less REGEX RAMIFY_SANITIZED)
+    if(RAMIFY_QUICK AND NOT does_less AND NOT source MATCHES "(/keys|/serial|_plain)_test.cpp$")
         cmake_path(GET source STEM test)
         add_library(${test} OBJECT ${source})
         target_compile_options(${test} PRIVATE -fsyntax-only)
