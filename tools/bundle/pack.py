@@ -15,7 +15,11 @@ from source import Line, is_word, words_of
 from unused import without_unused
 
 BEGIN, END = "\0begin\n", "\0end\n"  # They mark the library among the tokens.
-IGNORE_LAYOUT = '#pragma GCC diagnostic ignored "-Wmisleading-indentation"\n'
+LOCALS = 12  # letters for local names; the others are worth more as macros
+
+
+def ignore(*warnings: str) -> str:
+    return "".join(f'#pragma GCC diagnostic ignored "-W{name}"\n' for name in warnings)
 
 
 def directive_text(line: Line) -> str:
@@ -35,7 +39,10 @@ class Packer:
         self._theirs = words_of(program) | macros.pasted(program, words_of(library))
         self._taken = words_of(library) | self._theirs | installed.words
         library = without_unused(library, self._theirs, installed.words)
-        self._library = rename(library, self._theirs | installed.words, fresh_names(self._taken))
+        in_directives = words_of(line for line in program if line.directive is not None)
+        self._free = [each for each in string.ascii_letters if each not in in_directives | installed.macros]
+        outside = self._theirs | installed.words
+        self._library = rename(library, outside, fresh_names(self._taken), self._free[:LOCALS])
         self._taken |= words_of(self._library)
 
     def alone(self) -> str:
@@ -58,7 +65,7 @@ class Packer:
         defined, tokens = abbreviate(text, fresh_names(self._taken))
         begin, end = tokens.index(BEGIN), tokens.index(END)
         block = self._block(tokens[begin + 1 : end], {})
-        return IGNORE_LAYOUT + define(defined) + page(tokens[:begin]) + block + page(tokens[end + 1 :])
+        return ignore("misleading-indentation") + define(defined) + page(tokens[:begin]) + block + page(tokens[end + 1 :])
 
     @staticmethod
     def _add_line(text: Text, line: Line, short: Compact, is_readable: bool) -> None:
@@ -83,8 +90,7 @@ class Packer:
 
     def _letters(self, tokens: Sequence[str]) -> dict[str, str]:
         """A letter for each of the commonest words. Any that the library has no use for is free while it lasts."""
-        in_directives = words_of(line for line in self._program if line.directive is not None)
-        free = set(string.ascii_letters) - words_of(self._library) - in_directives - self._installed.macros
+        free = set(self._free) - words_of(self._library)
         quoted = {tokens[at] for call in macros.calls(tokens, macros.literal(self._library)) for at in call}
         quoted |= self._installed.function_macros | macros.with_arguments([*self._library, *self._program])
         common = [word for word, _ in Counter(tokens).most_common() if len(word) == 2 and is_word(word)]
@@ -99,7 +105,8 @@ class Packer:
         parts = [
             "#ifndef RAMIFY_BUNDLED\n#define RAMIFY_BUNDLED\n",
             self._prelude,
-            "#pragma GCC diagnostic push\n" + IGNORE_LAYOUT,
+            "#pragma GCC diagnostic push\n",
+            ignore("misleading-indentation", "shadow", "unused-parameter", "unused-variable"),
             *(f'#pragma push_macro("{name}")\n#undef {name}\n' for name in borrowed),
             define(defined),
             page(letters.get(token, token) for token in tokens),

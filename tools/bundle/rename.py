@@ -13,7 +13,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import macros
-from source import KEYWORDS, Line, is_word, with_depth, words_of
+from local_names import with_short_locals
+from source import KEYWORDS, Line, code_of, is_word, with_code, with_depth, words_of
 
 
 def fresh_names(taken: set[str]) -> Iterator[str]:
@@ -50,7 +51,10 @@ def fixed_names(lines: Sequence[Line]) -> set[str]:
     }
 
 
-def rename(lines: Sequence[Line], outside: set[str], names: Iterator[str]) -> list[Line]:
+def rename(lines: Sequence[Line], outside: set[str], names: Iterator[str], letters: Sequence[str]) -> list[Line]:
+    """Locals get the `letters`, and then whatever is not known `outside` gets one of the `names`."""
+    in_directives = words_of(line for line in lines if line.directive is not None)
+    lines = with_code(lines, with_short_locals(code_of(lines), in_directives, letters))
     fixed = fixed_names(lines) | outside
     counts = Counter(token for line in lines for token in line.tokens)
     private = [word for word, _ in counts.most_common() if is_word(word) and len(word) > 2 and word not in fixed]

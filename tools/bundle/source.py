@@ -6,7 +6,8 @@ import bisect
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 LARGEST_FILE = 8 << 20
@@ -82,6 +83,15 @@ def words_of(lines: Iterable[Line]) -> set[str]:
 
 def code_of(lines: Iterable[Line]) -> list[str]:
     return [token for line in lines if line.directive is None for token in line.tokens]
+
+
+def with_code(lines: Iterable[Line], tokens: Iterable[str]) -> list[Line]:
+    """The lines with a replacement for each token of code_of(lines). An empty one takes the token out."""
+    rest = iter(tokens)
+    return [
+        replace(line, tokens=tuple(filter(None, islice(rest, len(line.tokens))))) if line.directive is None else line
+        for line in lines
+    ]
 
 
 def decode(data: bytes, name: str) -> str:

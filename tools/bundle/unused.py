@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence
 
 from declarations import Declaration, Kind, declarations_in
-from source import Line, code_of, words_of
+from source import Line, code_of, with_code, words_of
 
 
 def used_places(tokens: Sequence[str], mentioned: set[str], system_words: set[str]) -> set[int]:
@@ -36,13 +35,9 @@ def used_places(tokens: Sequence[str], mentioned: set[str], system_words: set[st
 
 def without_unused(lines: Sequence[Line], mentioned: set[str], system_words: set[str]) -> list[Line]:
     in_directives = words_of(line for line in lines if line.directive is not None)
-    kept = used_places(code_of(lines), mentioned | in_directives, system_words)
-    left: list[Line] = []
-    first = 0
-    for line in lines:
-        if line.directive is None:
-            tokens = tuple(token for at, token in enumerate(line.tokens, first) if at in kept)
-            first += len(line.tokens)
-            line = dataclasses.replace(line, tokens=tokens)
-        left.append(line)
-    return left
+    tokens = code_of(lines)
+    kept = used_places(tokens, mentioned | in_directives, system_words)
+    for at in range(len(tokens)):
+        if "".join(tokens[at : at + 5]) in ("[[nodiscard]]", "[[maybe_unused]]"):  # They only steer warnings.
+            kept.difference_update(range(at, at + 5))
+    return with_code(lines, (token if at in kept else "" for at, token in enumerate(tokens)))
