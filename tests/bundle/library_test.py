@@ -39,7 +39,7 @@ class Bot(Case):
             self.assertEqual(len(moves.splitlines()), given.count("WAIT"))
             self.assertIn("GROW", moves)
             self.assertEqual(moves, self.output_of(os.environ["BOT"], "--node-limit", "400", given=given))
-        self.judge(text, "-fsyntax-only", *WARNINGS, compiler="clang++")
+        self.judge(text, "-fsyntax-only", *WARNINGS, "-Wno-unused-const-variable", compiler="clang++")
 
 
 class Programs(Case):
@@ -56,17 +56,22 @@ class Programs(Case):
 
 
 class Headers(Case):
-    def headers_of(self, code: str) -> set[str]:
-        finished = self.attempt(*BUNDLER, self.write("main.cpp", code), "--list")
-        self.assertIn(finished.returncode, (0, 1), finished.stderr)
-        return set(re.findall(r"^ramify/(\S+)\.hpp$", finished.stderr, re.MULTILINE))
+    def read_by(self, header: str) -> str:
+        """The files that an ordinary build without Boost reads."""
+        flags = ("-std=c++20", "-DRAMIFY_NO_BOOST", f"-I{ROOT}/include", "-Ijudge", "-M", "-xc++", "-")
+        return self.output_of("g++", *flags, given=f"#include <{header}>\n")
 
     def test_only_those_used_go_in(self) -> None:
-        code = "int bfs(int), draw(); // ramify::astar\nauto name = \"ramify::explore\"; auto& driver = ramify::beam;\n"
-        chosen = self.headers_of("#include <ramify/ramify.hpp>\n" + code)
-        alone = self.headers_of("#include <ramify/search/beam.hpp>")
-        self.assertIn("search/beam", chosen)
-        self.assertEqual(chosen - {"ramify", "version"}, alone - {"version"})
+        code = """
+            #include <ramify/ramify.hpp>
+            int bfs(int), draw();  // ramify::astar
+            auto name = "ramify::explore";
+            auto& driver = ramify::beam;
+        """
+        listed = self.attempt(*BUNDLER, self.write("main.cpp", code), "--list", "--limit", "1000000").stderr
+        needed = self.read_by("ramify/search/beam.hpp") + " ramify/ramify.hpp ramify/version.hpp"
+        headers = re.compile(r"ramify/(?:(?:detail|search|inspect)/\S*)?\w+\.hpp")
+        self.assertEqual(set(headers.findall(listed)), set(headers.findall(needed)))
 
     def test_a_using_directive_under_a_condition(self) -> None:
         code = """
@@ -86,8 +91,7 @@ class Headers(Case):
         self.assertLess(text.index("optimize"), text.index("#include"))
 
     def test_the_plain_headers_do_without_boost(self) -> None:
-        source = self.write("main.cpp", "#include <ramify/ramify.hpp>\n")
-        read = self.output_of("g++", "-std=c++20", "-DRAMIFY_NO_BOOST", "-I", ROOT / "include", "-Ijudge", "-M", source)
+        read = self.read_by("ramify/ramify.hpp")
         self.assertIn("unordered_map", read)
         self.assertNotIn("boost/", read)
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 
 import macros
+import sentences
 import system
 from abbreviate import Phrase, Text, abbreviate
 from layout import Compact, join, page
@@ -39,6 +40,7 @@ class Packer:
         self._theirs = words_of(program) | macros.pasted(program, words_of(library))
         self._taken = words_of(library) | self._theirs | installed.words
         library = without_unused(library, self._theirs, installed.words)
+        self._needs_sentences = sentences.is_read_by(program, library)
         in_directives = words_of(line for line in program if line.directive is not None)
         self._free = [each for each in string.ascii_letters if each not in in_directives | installed.macros]
         outside = self._theirs | installed.words
@@ -48,24 +50,26 @@ class Packer:
     def alone(self) -> str:
         """The library, whose macros end with it."""
         text = Text()
-        self._add_library(text)
+        self._add_library(text, self._library)
         defined, tokens = abbreviate(text, fresh_names(self._taken))
         return self._block(tokens, defined)
 
     def with_program(self, lines: Sequence[Compact], readable: Container[int], place: int) -> str:
         """The whole program, with the library before the line at `place`, and one set of macros for both."""
+        library = self._library if self._needs_sentences else sentences.without_sentences(self._library)
         text = Text()
         for at in range(len(lines) + 1):
             if at == place:
                 text.add(BEGIN, frozen=True)
-                self._add_library(text)
+                self._add_library(text, library)
                 text.add(END, frozen=True)
             if at < len(lines):
                 self._add_line(text, self._program[at], lines[at], at in readable)
         defined, tokens = abbreviate(text, fresh_names(self._taken))
         begin, end = tokens.index(BEGIN), tokens.index(END)
         block = self._block(tokens[begin + 1 : end], {})
-        return ignore("misleading-indentation") + define(defined) + page(tokens[:begin]) + block + page(tokens[end + 1 :])
+        top = ignore("misleading-indentation") + define(defined)
+        return top + page(tokens[:begin]) + block + page(tokens[end + 1 :])
 
     @staticmethod
     def _add_line(text: Text, line: Line, short: Compact, is_readable: bool) -> None:
@@ -75,10 +79,10 @@ class Packer:
             for token in line.tokens:
                 text.add(token)
 
-    def _add_library(self, text: Text) -> None:
+    def _add_library(self, text: Text, library: Sequence[Line]) -> None:
         """A directive becomes one frozen token."""
         first = len(text.tokens)
-        for line in self._library:
+        for line in library:
             for token in line.tokens if line.directive is None else [directive_text(line)]:
                 text.add(token, frozen=line.directive is not None)
         # A macro finds its arguments before it expands them, and may quote them. Reserved names may be macros.

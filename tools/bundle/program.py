@@ -98,10 +98,12 @@ class Program:
             self._branches.pop()
 
     def _find(self, header: str) -> Path | None:
-        folders = [*self._folders, self._library]
+        folders = self._folders
         if header.startswith('"'):
             folders = [self._open[-1].parent, *folders, *self._fallbacks]
         name = header[1:-1].replace("\\", "/")
+        if name.startswith("ramify/"):  # not a copy that the user keeps
+            folders = [self._library]
         return next((folder / name for folder in folders if os.path.isfile(folder / name)), None)
 
     def _answer_has_include(self, line: Line) -> Line:
@@ -149,8 +151,8 @@ class Program:
 
     def _include_local(self, path: Path) -> None:
         lines = read(path)
-        once = any(line.tokens == PRAGMA_ONCE for line in lines)
         guard = guard_of(lines)
+        once = guard is None and any(line.tokens == PRAGMA_ONCE for line in lines)
         first_guard = guard is not None and guard not in self._macros
         if identity := path.resolve() if once else guard:
             copies = self._copies.setdefault(identity, [])
