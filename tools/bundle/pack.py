@@ -110,7 +110,7 @@ class Packer:
             "#ifndef RAMIFY_BUNDLED\n#define RAMIFY_BUNDLED\n",
             self._prelude,
             "#pragma GCC diagnostic push\n",
-            ignore("misleading-indentation", "shadow", "unused-parameter", "unused-variable"),
+            ignore("misleading-indentation", "shadow"),
             *(f'#pragma push_macro("{name}")\n#undef {name}\n' for name in borrowed),
             define(defined),
             page(letters.get(token, token) for token in tokens),

@@ -38,6 +38,6 @@ def without_unused(lines: Sequence[Line], mentioned: set[str], system_words: set
     tokens = code_of(lines)
     kept = used_places(tokens, mentioned | in_directives, system_words)
     for at in range(len(tokens)):
-        if "".join(tokens[at : at + 5]) in ("[[nodiscard]]", "[[maybe_unused]]"):  # They only steer warnings.
+        if "".join(tokens[at : at + 5]) == "[[nodiscard]]":  # It only adds warnings.
             kept.difference_update(range(at, at + 5))
     return with_code(lines, (token if at in kept else "" for at, token in enumerate(tokens)))
