@@ -54,13 +54,14 @@ def versions(program: Program, library: Library, headers: Sequence[str]) -> Iter
 
 
 def choose(texts: Iterable[str], limit: int) -> str:
-    """The first that leaves room to spare, or else the shortest."""
+    """The first that leaves room to spare, or else the first that fits and is nearly the shortest."""
     tried: list[str] = []
     for text in texts:
         if len(encode(text)) <= limit * (1 - SPARE):
             return text
         tried.append(text)
-    return min(tried, key=len)
+    shortest = min(tried, key=len)
+    return next((text for text in tried if len(encode(text)) <= min(limit, 1.02 * len(shortest))), shortest)
 
 
 def bundle(main: Path, folders: Sequence[Path], limit: int) -> Bundle:
