@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 LIBRARY = ROOT / "include"
 
 # What each layer may include besides itself.
-BELOW = {
+BELOW: dict[str, set[str]] = {
     "mpi": {"search", "detail", "vocabulary"},
     "ramify.hpp": {"inspect", "search", "vocabulary"},
     "inspect": {"search", "detail", "vocabulary"},
