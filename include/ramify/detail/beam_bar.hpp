@@ -82,6 +82,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct stored;
+
     static std::uint32_t niche_of([[maybe_unused]] const standing& each) {
         if constexpr (Model::has_niche) {
             return each.niche;

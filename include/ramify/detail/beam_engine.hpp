@@ -106,6 +106,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct stored;
+
     static constexpr std::size_t widest = std::size_t{1} << 29;
 
     void begin_pass() {

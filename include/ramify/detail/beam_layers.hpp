@@ -192,6 +192,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct stored;
+
     struct arrival {
         const item& state;
         const value& g;

@@ -28,6 +28,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct stored;
+
     std::size_t begin_ = 0;
     std::size_t end_ = 0;
     double yield_ = 1;  // candidates added for each parent

@@ -144,6 +144,9 @@ public:
     pool& whole() { return layers_->pool_for(stage_.value_or(0)); }
 
 private:
+    template <class>
+    friend struct stored;
+
     static constexpr std::size_t sample_stride = 32;
 
     struct alignas(64) shard {

@@ -56,6 +56,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct stored;
+
     struct entry {
         std::int64_t stage;
         std::uint32_t pool;

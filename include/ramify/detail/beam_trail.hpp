@@ -62,23 +62,31 @@ public:
     // In place, the path holds only the first state and the last.
     value trace(const step& last, typename Context::line_type& line) {
         if constexpr (InPlace) {
-            line.path.clear();
             line.moves.clear();
             const step* at = &last;
             for (; at->how; at = &steps_[at->from.parent]) line.moves.push_back(*at->how);
-            std::reverse(line.moves.begin(), line.moves.end());
-            auto here = search_->model.start(at->from.ordinal);
-            line.path.push_back(model::view(here));
-            for (const auto& how : line.moves) search_->model.apply(here, how);
-            if (!line.moves.empty()) line.path.push_back(std::move(model::view(here)));
-            return search_->solution.value_or(value{});
+            return play_backwards(*search_, at->from.ordinal, line);
         } else {
             return replay(*search_, last.from, [&](node_id id) { return steps_[id].from; }, choices_, line);
         }
     }
 
 private:
+    template <class>
+    friend struct stored;
+
     static constexpr std::size_t least_to_collect = 1 << 14;
+
+    // Completes a line that has only its moves, the last first.
+    static value play_backwards(Context& search, std::uint32_t start, typename Context::line_type& line) {
+        std::reverse(line.moves.begin(), line.moves.end());
+        auto here = search.model.start(start);
+        line.path.clear();
+        line.path.push_back(model::view(here));
+        for (const auto& how : line.moves) search.model.apply(here, how);
+        if (!line.moves.empty()) line.path.push_back(std::move(model::view(here)));
+        return search.solution.value_or(value{});
+    }
 
     // Given the roots as ones in `renumbered_`, keeps them and their ancestors, and leaves the new ids there.
     void compact() {

@@ -7,6 +7,7 @@
 #include <ramify/detail/open_list.hpp>
 
 #include <cmath>
+#include <cstddef>
 #include <limits>
 #include <utility>
 
@@ -33,6 +34,7 @@ public:
         by_bound_.clear();
         graph_.start(search);
         graph_.offer_starts();
+        last_children_ = graph_.last_batch();
         store_batch();
         select();
     }
@@ -42,7 +44,8 @@ public:
             if (search_->budget.due()) return false;
             priority_is_bound_&& few_duplicates() ? graph_.begin_unchecked_batch(*reach_) : graph_.begin_batch();
             graph_.template offer_children<Guided>(current_);
-            if (graph_.nodes.check(current_) && !store_batch()) return false;
+            last_children_ = graph_.last_batch();
+            if (is_new(current_) && !store_batch()) return false;
             graph_.nodes[std::exchange(current_, no_node)].closed = 1;
         }
         return true;
@@ -53,6 +56,9 @@ public:
     value trace(typename Context::mark mark, typename Context::line_type& line) { return graph_.trace(mark, line); }
 
 private:
+    template <class>
+    friend struct stored;
+
     // Maximising with neither a bound nor an estimate, a priority says nothing about when to stop.
     static constexpr bool can_stop = model::limited || model::has_estimate;
 
@@ -89,28 +95,51 @@ private:
     // Most stored nodes are never expanded. So where duplicates are rare and children few, it pays to look a node up
     // only when its turn comes; the duplicates that wait meanwhile can only add a fraction to the memory.
     [[nodiscard]] bool few_duplicates() const {
-        return !graph_.nodes.direct() && graph_.nodes.mostly_new() && graph_.last_batch() <= 4;
+        return !graph_.nodes.direct() && graph_.nodes.mostly_new() && last_children_ <= 4;
+    }
+
+    // Looks the node up, if that was put off.
+    RAMIFY_INLINE bool is_new(node_id id) {
+        if (graph_.nodes.check(id)) return true;
+        graph_.nodes[id].dead = 1;
+        return false;
     }
 
     // By a better node with its key, or by a solution that has turned up since it was stored.
     bool outdone(node_id id) {
         const auto& node = graph_.nodes[id];
         // In a large table the look-up waits until the node has been expanded, to give its cache miss time.
-        if (!graph_.nodes.large() && !graph_.nodes.check(id)) return true;
+        if (!graph_.nodes.large() && !is_new(id)) return true;
         return !priority_is_bound_ && search_->solution && search_->cuts(search_->model.judge(node.state, node.g));
     }
 
     bool store_batch() {
-        const auto prepare = [&] {
-            open_.make_room();
-            if (!priority_is_bound_) by_bound_.make_room();
-        };
-        return graph_.store_batch(prepare, [&](node_id id, const prospect& ahead) RAMIFY_INLINE {
-            const auto& node = graph_.nodes[id];
-            if (priority_is_bound_) return open_.push({node.g, ahead.f, id});
-            open_.push({node.g, priority_of(node, ahead), id});
-            by_bound_.push({node.g, ahead.f, id});
-        });
+        return graph_.store_batch([&]() RAMIFY_INLINE { make_room(); },
+                                  [&](node_id id, const prospect& ahead) RAMIFY_INLINE { enqueue(id, ahead); });
+    }
+
+    RAMIFY_INLINE void make_room() {
+        open_.make_room();
+        if (!priority_is_bound_) by_bound_.make_room();
+    }
+
+    RAMIFY_INLINE void enqueue(node_id id, const prospect& ahead) {
+        const auto& node = graph_.nodes[id];
+        if (priority_is_bound_) return open_.push({node.g, ahead.f, id});
+        open_.push({node.g, priority_of(node, ahead), id});
+        by_bound_.push({node.g, ahead.f, id});
+    }
+
+    // For nodes that have been loaded. The queues' order follows from the nodes alone, so it is as it was.
+    void queue_again() {
+        current_ = no_node;
+        open_.clear();
+        by_bound_.clear();
+        for (node_id id = 0; id < graph_.nodes.size(); ++id) {
+            if (stale()(id)) continue;
+            make_room();
+            enqueue(id, search_->model.judge(graph_.nodes[id].state, graph_.nodes[id].g));
+        }
     }
 
     [[nodiscard]] value priority_of(const auto& node, [[maybe_unused]] const prospect& ahead) const {
@@ -136,6 +165,7 @@ private:
     graph<Context> graph_;
     node_id current_ = no_node;  // out of the queue, but not yet fully expanded
     typename model::best_value reach_;
+    std::size_t last_children_ = 0;
     double weight_ = 1;
     bool priority_is_bound_ = true;
     queue open_;

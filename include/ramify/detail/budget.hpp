@@ -40,6 +40,7 @@ public:
         last_look_ = 0;
         next_report_ = limits.progress ? report_interval : never;
         next_weighing_ = never;
+        alarm_ = never;
         first_node_ = expanded;
         last_node_ = expanded + std::min(limits.node_limit, endless - expanded);
         timed_ = limits.time_limit != options{}.time_limit;
@@ -66,7 +67,7 @@ public:
         watching_ = true;
         last_look_ = seconds();
         shift_.seconds += last_look_;
-        next_report_ = never;
+        next_report_ = alarm_ = never;
         next_gap_ = endless;
         last_node_ = expanded + std::min(own.nodes, endless - expanded);
         shift_began_ = expanded;
@@ -123,6 +124,14 @@ public:
         return limit - (first_node_ == 0 ? aside : std::min(aside, limit * 0.75));  // a resumed search must get on
     }
 
+    // Pauses once so many seconds have passed, and at least one expansion.
+    void wake_after(double wait) {
+        alarm_ = seconds() + wait;
+        alarm_node_ = expanded;
+        watching_ = true;
+    }
+    [[nodiscard]] bool woken() const { return last_look_ >= alarm_ && expanded > alarm_node_; }
+
     bool report_due() {
         if (last_look_ < next_report_) return false;
         next_report_ = last_look_ + report_interval;
@@ -175,7 +184,7 @@ private:
         }
         last_look_ = now;
         next_look_ = std::min(next_look_, expanded + stride_);
-        if (now >= next_report_ || shift_over(now)) pause();
+        if (now >= next_report_ || woken() || shift_over(now)) pause();
         check_time(now, expanded > first_node_);
     }
 
@@ -205,6 +214,8 @@ private:
     double next_report_ = never;
     double next_weighing_ = never;
     scales scales_;
+    double alarm_ = never;
+    std::uint64_t alarm_node_ = 0;
     double for_result_ = 0;
     double for_step_ = 0;
     std::optional<stopped> reason_;

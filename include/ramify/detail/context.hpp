@@ -155,6 +155,9 @@ public:
     }
 
 private:
+    template <class>
+    friend class keeper;
+
     static constexpr bool has_promise = model_type::has_bound || model_type::has_estimate || model_type::maximising;
 
     [[nodiscard]] value promise_of(const state& s, const value& g, const prospect& ahead) const {

@@ -46,19 +46,7 @@ struct driver {
 
     template <std::move_constructible Problem, Callback<settings> F = no_callback>
     auto operator()(Problem problem, const settings& own, const options& chosen, F on_better = {}) const {
-        using made = problem_t<Problem>;
-        using run = session<Spec, made>;
-        if constexpr (!refusal_of<Spec, made, true>().empty()) {
-            return typename made::result_type{};
-        } else if constexpr (run::solves) {
-            run search(ramify::problem(std::move(problem)), own);
-            search.run(chosen, as_callback<run>(on_better));
-            return search.take_result();
-        } else {
-            auto search = std::make_unique<run>(ramify::problem(std::move(problem)), own);
-            search->run(chosen, as_callback<run>(on_better));
-            return run::take_result(std::move(search));
-        }
+        return solve<true>(std::move(problem), own, chosen, on_better);
     }
 
     template <std::move_constructible Problem, Callback<settings> F = no_callback>
@@ -69,12 +57,31 @@ struct driver {
     // `volatile` only makes this the second choice, so that a bare {} means the options.
     template <std::move_constructible Problem, Callback<settings> F = no_callback>
     auto operator()(Problem problem, const settings& own, F on_better = {}) const volatile {
-        return driver{}(std::move(problem), own, options{}, std::move(on_better));
+        return solve<false>(std::move(problem), own, options{}, on_better);
     }
 
     template <std::move_constructible Problem, Callback<settings> F = no_callback>
     auto operator()(Problem problem, F on_better = {}) const {
-        return (*this)(std::move(problem), settings{}, options{}, std::move(on_better));
+        return solve<false>(std::move(problem), settings{}, options{}, on_better);
+    }
+
+private:
+    // A call without options does not pay, in compile time, for what only they can ask for.
+    template <bool HasOptions, class Problem, class F>
+    static auto solve(Problem problem, const settings& own, const options& chosen, F& on_better) {
+        using made = problem_t<Problem>;
+        using run = session<Spec, made>;
+        if constexpr (!refusal_of<Spec, made, true>().empty()) {
+            return typename made::result_type{};
+        } else if constexpr (run::solves) {
+            run search(ramify::problem(std::move(problem)), own);
+            search.template run<HasOptions>(chosen, as_callback<run>(on_better));
+            return search.take_result();
+        } else {
+            auto search = std::make_unique<run>(ramify::problem(std::move(problem)), own);
+            search->template run<HasOptions>(chosen, as_callback<run>(on_better));
+            return run::take_result(std::move(search));
+        }
     }
 };
 

@@ -88,6 +88,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct stored;
+
     struct scout {
         buffer<typename table::child> made;
         buffer<std::uint32_t> sifted;

@@ -186,6 +186,9 @@ public:
     };
 
 private:
+    template <class>
+    friend struct stored;
+
     void make_room_for_states(std::size_t more) {
         if (states.size() + more >= id_table::most_ids) throw out_of_memory{};
         states.make_room(more);

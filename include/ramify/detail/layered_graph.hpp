@@ -13,6 +13,7 @@ namespace ramify::detail {
 template <class Context, class Extra>
 class layered_graph : public graph<Context, Extra> {
 public:
+    using graph_type = graph<Context, Extra>;
     using scout = intake<Context, Extra>;
 
     explicit layered_graph(meter& memory) : graph<Context, Extra>(memory), mail_(crew_.threads(), memory) {}

@@ -270,6 +270,8 @@ public:
 private:
     template <class Store>
     friend class shared_store;
+    template <class>
+    friend struct stored;
 
     struct arrival {
         const item& state;

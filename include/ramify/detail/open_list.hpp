@@ -1,4 +1,6 @@
-// The queue of a best-first search: best priority first, ties to the greater value so far (the deeper node).
+// The queue of a best-first search: best priority first, ties to the greater value so far (the deeper node), and then
+// to the newer node. Ids must rise from push to push. The order is total, so a queue can be made again from its
+// entries.
 //
 // It is a radix heap behind a small queue, the `front`. Numbers are turned into keys of base-64 digits, and an entry
 // waits, unsorted, in the bucket of the highest digit in which its key differs from `base_`. When the front runs dry,
@@ -97,7 +99,8 @@ private:
     static constexpr std::uint32_t few = whole_key ? 8 : block_size;  // so many are sorted rather than spread
 
     struct block {
-        node_id next;
+        node_id next;  // the older one
+        node_id newer;
         std::uint32_t count;
         std::array<entry, block_size> entries;
 
@@ -106,6 +109,7 @@ private:
     struct bucket {
         std::uint64_t least;
         node_id newest;
+        node_id oldest;
     };
 
     static std::uint64_t key_of(const entry& e) {
@@ -120,10 +124,20 @@ private:
     struct later {
         bool operator()(const entry& a, const entry& b) const {
             if constexpr (whole_key) {
-                return key_of(a) > key_of(b);
+                return key_of(a) > key_of(b) || (key_of(a) == key_of(b) && a.id < b.id);
             } else {
                 using order = objective<V, Sense>;
-                return order::better(b.priority, a.priority) || (!order::better(a.priority, b.priority) && a.g < b.g);
+                if (order::better(b.priority, a.priority)) return true;
+                return !order::better(a.priority, b.priority) && (a.g < b.g || (!(b.g < a.g) && a.id < b.id));
+            }
+        }
+
+        // Whole keys that are equal reach the front in the order of their ids.
+        static bool newcomer(const entry& a, const entry& b) {
+            if constexpr (whole_key) {
+                return key_of(a) > key_of(b);
+            } else {
+                return later{}(a, b);
             }
         }
     };
@@ -133,10 +147,12 @@ private:
         const auto digit = static_cast<unsigned>(key >> level * digit_bits) % digits;
         bucket& into = buckets_[level][digit];
         if ((used_[level] >> digit & 1) == 0) {
-            into = {key, new_block(no_node)};
+            const node_id only = new_block(no_node);
+            into = {key, only, only};
             used_[level] |= std::uint64_t{1} << digit;
         } else if (blocks_[into.newest].count == block_size) {
-            into.newest = new_block(into.newest);
+            const node_id full = std::exchange(into.newest, new_block(into.newest));
+            blocks_[full].newer = into.newest;
         }
         into.least = std::min(into.least, key);
         block& last = blocks_[into.newest];
@@ -152,14 +168,14 @@ private:
             spare_ = blocks_[id].next;
         }
         blocks_[id].next = next;
+        blocks_[id].newer = no_node;
         blocks_[id].count = 0;
         return id;
     }
 
-    // Calls visit(entry) for each in a block, frees it, and returns the next block.
+    // Calls visit(entry) for each in a block, frees it, and returns `next`, the block to come after it.
     template <class Visit>
-    node_id empty_block(node_id id, Visit visit) {
-        const node_id next = blocks_[id].next;
+    node_id empty_block(node_id id, node_id next, Visit visit) {
         if (next != no_node) prefetch(&blocks_[next]);
         for (std::uint32_t i = 0, count = blocks_[id].count; i < count; ++i) visit(entry(blocks_[id].entries[i]));
         blocks_[id].next = std::exchange(spare_, id);
@@ -186,13 +202,13 @@ private:
             blocks_.make_room(level * digits + 1);
             used_[level] &= used_[level] - 1;
             base_ = first.least;
-            for (node_id id = first.newest; id != no_node;)
-                id = empty_block(id, [&](const entry& e) { file(e, key_of(e)); });
+            for (node_id id = first.oldest; id != no_node;)
+                id = empty_block(id, blocks_[id].newer, [&](const entry& e) { file(e, key_of(e)); });
             return;
         }
         do {  // a bucket of level 0 has one key, and if that says it all, one block at a time will do
             front_.make_room(block_size);
-            first.newest = empty_block(first.newest, [&](const entry& e) {
+            first.newest = empty_block(first.newest, blocks_[first.newest].next, [&](const entry& e) {
                 horizon_ = std::max(horizon_, key_of(e));
                 if (!stale(e.id)) front_.push(e);
             });

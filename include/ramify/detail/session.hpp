@@ -22,6 +22,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 namespace ramify::detail {
@@ -31,6 +32,13 @@ struct result_of_engine : std::type_identity<typename Problem::result_type> {};
 template <class Engine, class Problem>
     requires requires { typename Engine::result_type; }
 struct result_of_engine<Engine, Problem> : std::type_identity<typename Engine::result_type> {};
+
+// A Spec that can be saved has a `keeper` (see checkpoint/keeper.hpp).
+template <class Spec, class Session>
+struct keeper_of : std::type_identity<nothing<>> {};
+template <class Spec, class Session>
+    requires Spec::saves
+struct keeper_of<Spec, Session> : std::type_identity<typename Spec::template keeper<Session>> {};
 
 template <class Spec, class Problem>
 class session {
@@ -55,20 +63,14 @@ public:
         phase_ = phase::fresh;
     }
 
+    [[nodiscard]] const Problem* problem() const { return context_ ? &context_->model.problem() : nullptr; }
     settings_type& settings() { return settings_; }
 
+    // Unless `Equipped`, the options must be the default ones.
+    template <bool Equipped = true>
     result_type& run(const options& chosen, const callback& on_better) {
-        prepare(chosen);
-        search().pause_on_solution = on_better || chosen.gap > 0;
-        const phase before = std::exchange(phase_, phase::broken);  // stays so if a hook throws
-        phase_ = before == phase::finished ? before : work(chosen, on_better);
-        try {
-            write_result();  // which calls hooks too
-        } catch (...) {
-            phase_ = phase::broken;
-            throw;
-        }
-        return result_;
+        if constexpr (Equipped) equip();
+        return run_as_equipped(chosen, on_better);
     }
 
     result_type take_result() { return std::move(result_); }
@@ -83,39 +85,104 @@ public:
 private:
     enum class phase { fresh, paused, finished, broken };
 
+    using keeper_type = typename keeper_of<Spec, session>::type;
+    friend keeper_type;
+    static constexpr std::string_view name = Spec::name;
+    static constexpr bool saves = !std::same_as<keeper_type, nothing<>>;
+
     context_type& search() { return *context_; }  // NOLINT(bugprone-unchecked-optional-access)
+
+    result_type& run_as_equipped(const options& chosen, const callback& on_better) {
+        prepare(chosen);
+        const std::uint64_t known = search().solutions_found;
+        saving_ = !chosen.checkpoint.file.empty() && open_checkpoint(chosen);
+        search().pause_on_solution = on_better || chosen.gap > 0;
+        const phase before = std::exchange(phase_, phase::broken);  // stays so if a hook throws
+        announce(known, on_better);
+        phase_ = before == phase::finished ? before : work(chosen, on_better);
+        save(chosen);
+        try {
+            write_result();  // which calls hooks too
+        } catch (...) {
+            phase_ = phase::broken;
+            throw;
+        }
+        return result_;
+    }
 
     void prepare(const options& chosen) {
         if (phase_ == phase::broken) fail("this search ended in an exception: reset it first");
         if (chosen.gap > 0 && !Number<value>) fail("a gap needs values that are numbers");
-        search().budget.begin(chosen);
         memory_.limit = chosen.memory_limit;
+        begin_budget(chosen);
+        result_.stats.checkpoint_error.clear();
         if (phase_ == phase::fresh) {
             set_switches(search().rules.counts.prunings, chosen);
-            started_ = false;
+            started_ = recalled_ = false;
             if constexpr (solves) begin_result();
         } else {
             check_switches(search().rules.counts.prunings, chosen);
         }
     }
 
+    void begin_budget(const options& chosen) {
+        search().budget.begin(chosen);
+        if constexpr (may_own_memory<model>) search().budget.watch_process(memory_);
+    }
+
+    // Names the code that only options can ask for, so that it is compiled.
+    void equip() {
+        if constexpr (saves) keeper_.equip();
+    }
+
+    // The limits count from when the file has been read, so that short runs get on however large it is.
+    [[gnu::cold]] bool open_checkpoint([[maybe_unused]] const options& chosen) {
+        if constexpr (saves) {
+            const options untimed{.threads = chosen.threads, .stop = chosen.stop};
+            begin_budget(untimed);
+            const bool wanted = keeper_.open(*this, chosen.checkpoint);
+            begin_budget(chosen);
+            if (wanted) search().budget.wake_after(chosen.checkpoint.period.count());
+            return wanted;
+        } else {
+            fail("only bfs, explore, dijkstra, astar and anytime_beam can keep a checkpoint");
+        }
+    }
+
+    void save([[maybe_unused]] const options& chosen) {
+        if constexpr (saves) {
+            if (saving_ && started_) keeper_.save(*this, chosen.checkpoint, phase_ == phase::finished);
+        }
+    }
+
+    // Tells the callback if there are more solutions than were `known`, and returns whether there are.
+    bool announce(std::uint64_t known, const callback& on_better) {
+        const bool improved = search().solutions_found > known;
+        if (improved && on_better) {
+            write_result();
+            on_better(result_);
+        }
+        return improved;
+    }
+
     phase work(const options& chosen, const callback& on_better) {
         for (;; search().budget.resume()) {
             const std::uint64_t known = search().solutions_found;
             const bool finished = advance();
-            const bool improved = search().solutions_found > known;
-            if (improved && on_better) {
-                write_result();
-                on_better(result_);
-            }
+            const bool improved = announce(known, on_better);
             if (finished) return phase::finished;
             if (!search().budget.reason()) look(chosen, improved);
             if (search().budget.reason()) return phase::paused;
+            if (search().budget.woken()) save(chosen);
         }
     }
 
     bool advance() {
         try {
+            if (!started_ && recalled_) {  // loading was cut short
+                if (!search().budget.out_of_time()) search().budget.stop(stopped::memory_limit);
+                return false;
+            }
             if (!started_) engine_.start(search(), settings_);
             started_ = true;
             return engine_.advance();
@@ -146,7 +213,7 @@ private:
     // The one rule behind every proof: could anything still open, or lost, beat the best solution?
     verdict proof() {
         if constexpr (solves) {
-            auto open = started_ ? engine_.open() : open_at_starts();
+            auto open = started_ ? engine_.open() : recalled_ ? recalled_open_ : open_at_starts();
             open.add(search().rules.counts.lost);
             if (!open || !search().could_win(*open)) return {search().solution, true};
             if (model::limited) return {*open};
@@ -180,7 +247,11 @@ private:
         if constexpr (solves) {
             write_solution();
         } else {
-            engine_.report(result_, started_);
+            if constexpr (saves) {
+                engine_.report(result_, started_, recalled_);
+            } else {
+                engine_.report(result_, started_);
+            }
             result_.stopped = search().budget.reason().value_or(stopped::finished);
         }
         const auto& counts = search().rules.counts;
@@ -211,7 +282,7 @@ private:
     void write_lines() {
         if (!search().solution) {
             if (!started_) {
-                clear(result_.closest);
+                if (!recalled_) clear(result_.closest);
             } else if (std::exchange(search().closest_is_new, false)) {
                 engine_.trace(context_type::closest, result_.closest);
             }
@@ -232,6 +303,10 @@ private:
     double seconds_ = 0;
     phase phase_ = phase::fresh;
     bool started_ = false;
+    bool saving_ = false;
+    bool recalled_ = false;  // the answer has been loaded; unless `started_`, the work has not
+    typename model::best_value recalled_open_;
+    [[no_unique_address]] keeper_type keeper_;
 };
 
 }  // namespace ramify::detail

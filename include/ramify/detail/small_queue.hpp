@@ -1,5 +1,5 @@
 // A priority queue that is usually short. Entries are kept sorted, which mispredicts half as many branches as a heap
-// does; those that do not fit go to a heap. Among equals, the sorted part gives the newest first.
+// does; those that do not fit go to a heap.
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
@@ -11,7 +11,8 @@
 
 namespace ramify::detail {
 
-// Later{}(a, b) tells whether a comes out after b.
+// Later{}(a, b) tells whether a comes out after b, and Later::newcomer(a, b) the same for an `a` that is being
+// pushed.
 template <class Entry, class Later>
 class small_queue {
 public:
@@ -33,7 +34,7 @@ public:
             return push_heap(next);
         }
         std::size_t at = count_++;
-        for (; at > 0 && Later{}(next, sorted_[at - 1]); --at) sorted_[at] = sorted_[at - 1];
+        for (; at > 0 && Later::newcomer(next, sorted_[at - 1]); --at) sorted_[at] = sorted_[at - 1];
         sorted_[at] = next;
     }
 

@@ -78,6 +78,9 @@ public:
     void trace(node_id id, typename Context::line_type& line) { graph_.trace(graph_.nodes[id].from(), line); }
 
 private:
+    template <class>
+    friend struct stored;
+
     using scout = intake<Context, std::uint32_t>;
 
     bool begin_layer() {
@@ -93,7 +96,7 @@ private:
             };
             for (const auto* next = top(); next != nullptr; next = top()) {
                 if (!layer_.empty() && model::order::better(value_at(layer_[0]), next->priority)) break;
-                layer_.push(next->id);
+                graph_.nodes[layer_.push(next->id)].closed = 1;
                 open_.pop();
             }
         } else {

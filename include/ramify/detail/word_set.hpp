@@ -71,6 +71,17 @@ public:
         return false;
     }
 
+    // Calls visit(key as a number) for each word. The factors undo those of scramble().
+    void each_key(auto visit) const {
+        if (has_zero_) visit(std::uint64_t{0});
+        for (const buffer<std::uint64_t>* words : {&slots_, &old_}) {
+            for (std::uint64_t word : *words) {
+                word *= 0xCFEE444D8B59A89B;
+                if (word != 0) visit((word ^ word >> 32) * 0xF1DE83E19937733D);
+            }
+        }
+    }
+
 private:
     [[nodiscard]] std::size_t slot_for(std::uint64_t word) const {
         std::size_t at = home(word);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ramify/detail/beam_engine.hpp>
+#include <ramify/detail/checkpoint/beam.hpp>
+#include <ramify/detail/checkpoint/keeper.hpp>
 #include <ramify/detail/driver.hpp>
 
 #include <string_view>
@@ -9,7 +11,7 @@ namespace ramify {
 
 namespace detail {
 
-struct anytime_beam_spec : beam_family {
+struct anytime_beam_spec : beam_family, checkpointed {
     static constexpr std::string_view name = "anytime_beam";
     template <class Context>
     using engine = beam_engine<Context, true>;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ramify/detail/best_first.hpp>
+#include <ramify/detail/checkpoint/graph.hpp>
+#include <ramify/detail/checkpoint/keeper.hpp>
 #include <ramify/detail/driver.hpp>
 
 #include <string_view>
@@ -14,7 +16,7 @@ struct astar_settings {
 
 namespace detail {
 
-struct astar_spec : goal_seeker {
+struct astar_spec : goal_seeker, checkpointed {
     static constexpr std::string_view name = "astar";
     using settings = astar_settings;
     template <class Context>

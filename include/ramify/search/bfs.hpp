@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ramify/detail/checkpoint/graph.hpp>
+#include <ramify/detail/checkpoint/keeper.hpp>
 #include <ramify/detail/driver.hpp>
 #include <ramify/detail/layered_graph.hpp>
 
@@ -50,6 +52,9 @@ public:
     value trace(typename Context::mark mark, typename Context::line_type& line) { return graph_.trace(mark, line); }
 
 private:
+    template <class>
+    friend struct stored;
+
     // A node that dies from now on is still expanded, so that the number of threads makes no difference.
     bool begin_layer() {
         layer_end_ = graph_.nodes.size();
@@ -78,7 +83,7 @@ private:
     typename model::best_value this_layer_;
 };
 
-struct bfs_spec : goal_seeker {
+struct bfs_spec : goal_seeker, checkpointed {
     static constexpr std::string_view name = "bfs";
     using settings = no_settings;
     template <class Context>

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ramify/detail/best_first.hpp>
+#include <ramify/detail/checkpoint/graph.hpp>
+#include <ramify/detail/checkpoint/keeper.hpp>
 #include <ramify/detail/driver.hpp>
 
 #include <string_view>
@@ -9,7 +11,7 @@ namespace ramify {
 
 namespace detail {
 
-struct dijkstra_spec {
+struct dijkstra_spec : checkpointed {
     static constexpr std::string_view name = "dijkstra";
     using settings = no_settings;
     template <class Context>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ramify/detail/checkpoint/explore.hpp>
+#include <ramify/detail/checkpoint/keeper.hpp>
 #include <ramify/detail/driver.hpp>
 #include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/flood.hpp>
@@ -142,11 +144,16 @@ public:
 
     bool advance() { return states_.advance(); }
 
-    void report(result_type& result, bool started) {
+    void report(result_type& result, bool started, bool recalled) {
         result.layers.clear();
         result.table = {};
-        if (!started) return;
-        states_.count_layers(result.layers);
+        if (started) {
+            states_.count_layers(result.layers);
+        } else if (recalled && keep_ == keep::counts) {
+            result.layers = recalled_layers_;
+        } else {
+            return;
+        }
         result.table.states_ = &states_;
         result.table.size_ = std::accumulate(result.layers.begin(), result.layers.end(), std::size_t{0});
         result.table.keep_ = keep_;
@@ -159,12 +166,16 @@ public:
     }
 
 private:
+    template <class>
+    friend struct stored;
+
     explored_states<Context> states_;
+    std::vector<std::size_t> recalled_layers_;  // from a checkpoint
     keep keep_ = keep::paths;
     bool merging_ = true;
 };
 
-struct explore_spec {
+struct explore_spec : checkpointed {
     static constexpr std::string_view name = "explore";
     using settings = explore_settings;
     template <class Context>

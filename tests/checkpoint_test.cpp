@@ -1,0 +1,387 @@
+// A search that is saved and resumed must end exactly as one that was left alone.
+#include <doctest/doctest.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <ramify/search/branch_and_bound.hpp>
+#include <ramify/search/search.hpp>
+#include <random>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "support/drivers.hpp"
+#include "support/saved_searches.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+using namespace saved;
+using namespace std::chrono_literals;
+using ramify::stopped;
+
+// An empty folder for one test. It is in memory if it can be, since thousands of saves would each wait for a disk.
+struct Folder {
+    std::string path = (access("/dev/shm", W_OK) == 0 ? "/dev/shm" : fs::temp_directory_path()) / "ramify-XXXXXX";
+    std::string file;
+
+    Folder() {
+        REQUIRE(mkdtemp(path.data()) != nullptr);
+        file = path + "/run.ckpt";
+    }
+    Folder(const Folder&) = delete;
+    Folder& operator=(const Folder&) = delete;
+    ~Folder() { fs::remove_all(path); }
+};
+
+const auto astar_trip = plainly<ramify::astar, Trip>;
+
+std::string fixture(const std::string& name) { return fs::path(__FILE__).parent_path() / "checkpoints" / name; }
+
+std::string error_with(const std::string& file) {
+    return support::error_of([&] { return astar_trip({}, {.checkpoint = file}); });
+}
+
+// Every call is a new search, so it knows only what the file holds.
+Outcome in_steps(const Search& search, const Land& land, ramify::options options, unsigned most_threads = 1) {
+    for (unsigned step = 0;; ++step) {
+        REQUIRE(step < 20'000);
+        options.threads = 1 + step % most_threads;
+        Outcome now = search.run(land, options);
+        REQUIRE(now.stats.checkpoint_error.empty());
+        if (now.stopped == stopped::finished) return now;
+    }
+}
+
+// In all, since either of two rivals may get the credit for a cut.
+std::uint64_t hits_of(const ramify::stats& stats) {
+    std::uint64_t hits = 0;
+    for (const auto& each : stats.prunings) hits += each.hits;
+    return hits;
+}
+
+void check_same(const Outcome& resumed, const Outcome& alone) {
+    CHECK(resumed.answer == alone.answer);
+    CHECK(resumed.stats.expanded == alone.stats.expanded);
+    CHECK(resumed.stats.generated == alone.stats.generated);
+    CHECK(hits_of(resumed.stats) == hits_of(alone.stats));
+}
+
+}  // namespace
+
+TEST_CASE("stopped and resumed at every node, a search shows and does the same as ever") {
+    const Folder folder;
+    for (const Search& search : searches) {
+        for (unsigned seed = 0; seed < 3; ++seed) {
+            INFO(std::string(search.name), ", seed ", seed);
+            const Land land{16 + 7 * seed, seed};
+            ramify::options options{.node_limit = 1, .checkpoint = folder.file};
+            if (seed % 2 == 1 && search.run(land, {}).stats.prunings[0].name == "vary") options.with = {"vary"};
+            for (std::uint64_t nodes = 1;; ++nodes) {
+                const Outcome resumed = search.run(land, options);
+                check_same(resumed, search.run(land, {.node_limit = nodes, .with = options.with}));
+                REQUIRE(resumed.stats.checkpoint_error.empty());
+                if (resumed.stopped == stopped::finished) break;
+                REQUIRE(nodes < 5000);
+            }
+            fs::remove(folder.file);
+        }
+    }
+}
+
+TEST_CASE("larger searches resume with other limits and threads") {
+    const Folder folder;
+    ramify::detail::share_eagerly = true;
+    for (const Search& search : searches) {
+        INFO(std::string(search.name));
+        const Land land{std::string_view(search.name).starts_with("explore") ? 3000U : 250U};
+        const Outcome alone = search.run(land, {});
+        const std::uint64_t part = alone.stats.expanded / 7;
+        CHECK(in_steps(search, land, {.node_limit = part, .checkpoint = folder.file}, 3).answer == alone.answer);
+        fs::remove(folder.file);
+        const std::chrono::duration<double> moment(alone.stats.seconds / 3);
+        CHECK(in_steps(search, land, {.time_limit = moment, .checkpoint = folder.file}).answer == alone.answer);
+        fs::remove(folder.file);
+    }
+    ramify::detail::share_eagerly = false;
+}
+
+TEST_CASE("a tree search resumes") {
+    const Folder folder;
+    for (const Search& search : searches) {
+        INFO(std::string(search.name));
+        const ramify::options part{.node_limit = 40, .without = {"duplicates", "dominance"}, .checkpoint = folder.file};
+        search.run({}, part);
+        check_same(search.run({}, part), search.run({}, {.node_limit = 80, .without = part.without}));
+        fs::remove(folder.file);
+    }
+}
+
+TEST_CASE("a search that runs out of memory is saved, and goes on with more") {
+    const Folder folder;
+    for (const Search& search : searches) {
+        INFO(std::string(search.name));
+        const Land land{150};
+        const Outcome alone = search.run(land, {});
+        Outcome resumed = search.run(land, {.memory_limit = 0, .checkpoint = folder.file});
+        for (std::size_t bytes = 1000; resumed.stopped != stopped::finished; bytes += bytes / 4) {
+            REQUIRE(resumed.stopped == stopped::memory_limit);
+            resumed = search.run(land, {.memory_limit = bytes, .checkpoint = folder.file});
+            REQUIRE(resumed.stats.checkpoint_error.empty());
+            CHECK(resumed.stats.peak_bytes <= bytes);
+        }
+        // The order of a table depends on what there was room for.
+        const auto gist = [](const std::string& answer) { return answer.substr(0, answer.find("table")); };
+        CHECK(gist(resumed.answer) == gist(alone.answer));
+        fs::remove(folder.file);
+    }
+}
+
+TEST_CASE("a file too large for the memory limit still gives its answer, and is kept") {
+    const Folder folder;
+    const auto beam = plainly<ramify::anytime_beam, Trip>;
+    const Outcome first = beam({}, {.node_limit = 150, .checkpoint = folder.file});
+    REQUIRE(first.answer.starts_with("feasible"));
+    const std::string before = contents_of(folder.file);
+    const Outcome cramped = beam({}, {.memory_limit = 100, .checkpoint = folder.file});
+    CHECK(cramped.stopped == stopped::memory_limit);
+    CHECK(cramped.answer == first.answer);
+    CHECK(contents_of(folder.file) == before);
+}
+
+TEST_CASE("loading can be cancelled") {
+    const Folder folder;
+    const Land land{4000};
+    const Outcome first = astar_trip(land, {.node_limit = 3000, .checkpoint = folder.file});
+    const auto written = fs::last_write_time(folder.file);
+    std::stop_source source;
+    source.request_stop();
+    const Outcome cancelled = astar_trip(land, {.stop = source.get_token(), .checkpoint = folder.file});
+    CHECK(cancelled.stopped == stopped::cancelled);
+    CHECK(cancelled.answer == first.answer);
+    CHECK(cancelled.stats.peak_bytes < first.stats.peak_bytes);
+    CHECK((fs::last_write_time(folder.file) == written));
+}
+
+TEST_CASE("a finished search answers again without any work") {
+    const Folder folder;
+    for (const Search& search : searches) {
+        INFO(std::string(search.name));
+        const Outcome first = search.run({}, {.checkpoint = folder.file});
+        const std::string before = contents_of(folder.file);
+        const Outcome again = search.run({}, {.node_limit = 0, .checkpoint = folder.file});
+        CHECK(again.stopped == stopped::finished);
+        check_same(again, first);
+        CHECK(again.stats.seconds > 0);
+        CHECK(contents_of(folder.file) == before);
+        fs::remove(folder.file);
+        CHECK(fs::is_empty(folder.path));
+    }
+}
+
+TEST_CASE("a cancelled search is saved, and the callback hears of the solution that was loaded") {
+    const Folder folder;
+    const Land land{200};
+    const auto problem = ramify::problem(Trip{}, land);
+    std::stop_source source;
+    const auto first = ramify::anytime_beam(problem, {.stop = source.get_token(), .checkpoint = folder.file},
+                                            [&](const auto& /*found*/) { source.request_stop(); });
+    REQUIRE(first.stopped == stopped::cancelled);
+    std::vector<int> heard;
+    const auto last = ramify::anytime_beam(problem, {.checkpoint = folder.file},
+                                           [&](const auto& found) { heard.push_back(*found.value); });
+    REQUIRE(heard.size() > 1);
+    CHECK(heard.front() == first.value);
+    CHECK(heard.back() == last.value);
+    check_same(solved(last), solved(ramify::anytime_beam(problem)));
+}
+
+TEST_CASE("a search object saves at each stop, and keeps its incumbent") {
+    const Folder folder;
+    const Land land;
+    const auto problem =
+        ramify::problem(Trip{}, land).incumbent(ramify::astar(ramify::problem(Trip{}, land), {.weight = 9}));
+    auto search = ramify::search(ramify::astar, problem);
+    search.run({.node_limit = 5});
+    search.run({.node_limit = 5, .checkpoint = folder.file});
+    const Outcome shown = solved(search.run({.node_limit = 5, .checkpoint = folder.file}));
+    REQUIRE(shown.answer.starts_with("feasible"));
+    check_same(solved(ramify::astar(problem, {.node_limit = 0, .checkpoint = folder.file})), shown);
+    check_same(solved(ramify::astar(problem, {.checkpoint = folder.file})), solved(search.run()));
+
+    search.reset(ramify::problem(Trip{1}, land));
+    const std::string before = contents_of(folder.file);
+    CHECK_ERROR(search.run({.checkpoint = folder.file}), "another problem");
+    search.run({.node_limit = 5});
+    CHECK_ERROR(search.run({.checkpoint = folder.file}), "another problem");
+    CHECK(contents_of(folder.file) == before);
+}
+
+TEST_CASE("killed at any moment, a search leaves a file that resumes") {
+    const Folder folder;
+    const Land land{600};
+    const Outcome alone = astar_trip(land, {});
+    std::mt19937 random(1);
+    std::uint64_t reached = 0;
+    for (int kills = 0; kills < 25 || reached == 0; ++kills) {
+        REQUIRE(kills < 1000);
+        const pid_t child = fork();
+        REQUIRE(child >= 0);
+        if (child == 0) {
+            astar_trip(land, {.checkpoint = {folder.file, 0s}});
+            _exit(0);
+        }
+        std::this_thread::sleep_for(std::chrono::microseconds(random() % 4000 + 200 * static_cast<unsigned>(kills)));
+        kill(child, SIGKILL);
+        waitpid(child, nullptr, 0);
+        if (!fs::exists(folder.file)) continue;
+        const std::string copy = folder.path + "/copy";
+        write_file(copy, contents_of(folder.file));
+        const std::uint64_t now = astar_trip(land, {.node_limit = 0, .checkpoint = copy}).stats.expanded;
+        CHECK(now >= std::exchange(reached, now));
+        check_same(astar_trip(land, {.checkpoint = copy}), alone);
+        if (now == alone.stats.expanded) {
+            fs::remove(folder.file);
+            reached = 0;
+        }
+    }
+}
+
+TEST_CASE("a damaged, truncated, newer or unrelated file is refused by name and left alone") {
+    const Folder folder;
+    astar_trip({}, {.node_limit = 10, .checkpoint = folder.file});
+    const std::string good = contents_of(folder.file);
+    REQUIRE(with_checksum(good) == good);
+    const auto check_refused = [&](const std::string& bytes, const char* why) {
+        write_file(folder.file, bytes);
+        const std::string message = error_with(folder.file);
+        CHECK_MESSAGE(message.find(folder.file) != std::string::npos, message);
+        CHECK_MESSAGE(message.find(why) != std::string::npos, message);
+        CHECK(contents_of(folder.file) == bytes);
+    };
+    for (std::size_t at = 0; at < good.size(); ++at) {
+        std::string changed = good;
+        changed[at] = static_cast<char>(changed[at] ^ 1 << at % 8);
+        check_refused(changed, at < 8 ? "not a checkpoint" : "damaged");
+        check_refused(good.substr(0, at), at < 8 ? "not a checkpoint" : "damaged");
+    }
+    check_refused(good + '\0', "damaged");
+    check_refused("Dear diary, today I searched.\n", "not a checkpoint");
+    std::string newer = good;
+    newer[8] = 2;
+    check_refused(with_checksum(newer), "newer release");
+}
+
+TEST_CASE("content that is wrong under a right checksum is refused, or does no harm") {
+    const Folder folder;
+    std::mt19937 random(2);
+    for (const Search& search : searches) {
+        INFO(std::string(search.name));
+        const std::string good = contents_of(fixture(search.name + std::string(".ckpt")));
+        int refused = 0;
+        for (int attempt = 0; attempt < 30; ++attempt) {
+            std::string changed = good;
+            changed[50 + random() % (good.size() - 58)] = static_cast<char>(random());
+            write_file(folder.file, with_checksum(changed));
+            refused += !support::error_of([&] {
+                            return search.run({}, {.node_limit = 200, .checkpoint = folder.file});
+                        }).empty();
+        }
+        CHECK(refused > 2);
+    }
+}
+
+TEST_CASE("the file of another search is refused") {
+    const Folder folder;
+    const Land land;
+    const ramify::options options{.node_limit = 10, .checkpoint = folder.file};
+    const auto problem = ramify::problem(Trip{}, land);
+    ramify::astar(problem, options);
+    const std::string before = contents_of(folder.file);
+    CHECK_ERROR(ramify::bfs(problem, options), "another driver");
+    CHECK_ERROR(ramify::astar(problem, {.weight = 2}, options), "other settings");
+    CHECK_ERROR(ramify::astar(problem, {.with = {"vary"}, .checkpoint = folder.file}), "other prunings");
+    CHECK_ERROR(ramify::astar(problem, {.without = {"bound"}, .checkpoint = folder.file}), "other prunings");
+    CHECK_ERROR(ramify::astar(problem, {.checkpoint = {folder.file, 1min, "map 2"}}), "identity");
+    CHECK_ERROR(ramify::astar(problem.cutoff(1000), options), "another problem");
+    CHECK_ERROR(ramify::astar(problem.starts(std::vector{Trip{}, Trip{7}}), options), "another problem");
+    CHECK_ERROR(ramify::astar(ramify::problem(Trip{0, 3}, land), options), "another problem");
+    CHECK_ERROR(astar_trip({.seed = 2}, options), "another problem");
+    CHECK_ERROR(astar_trip({.size = 61}, options), "another problem");
+    CHECK(contents_of(folder.file) == before);
+}
+
+TEST_CASE("a solution is checked against the problem, beyond the fingerprint's sample") {
+    const Folder folder;
+    const auto dijkstra = plainly<ramify::dijkstra, Walk>;
+    dijkstra({.size = 2000, .ranked = false}, {.checkpoint = folder.file});
+    CHECK_ERROR(dijkstra({.size = 2100, .ranked = false}, {.checkpoint = folder.file}), "solution does not hold");
+}
+
+TEST_CASE("a path that cannot be written is reported before the search") {
+    const Folder folder;
+    CHECK_ERROR(astar_trip({}, {.checkpoint = folder.path + "/missing/run"}), "missing/run': cannot be written");
+    CHECK_ERROR(astar_trip({}, {.checkpoint = folder.path}), "cannot be read");
+    CHECK_ERROR(astar_trip({}, {.checkpoint = {folder.file, -1s}}), "period");
+    CHECK(fs::is_empty(folder.path));
+}
+
+TEST_CASE("a write that fails costs neither the answer nor the last good file") {
+    const Folder folder;
+    const Land land{300};
+    astar_trip(land, {.node_limit = 10, .checkpoint = folder.file});
+    const std::string before = contents_of(folder.file);
+
+    rlimit usual{};
+    getrlimit(RLIMIT_FSIZE, &usual);
+    const rlimit full_disk{60, usual.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &full_disk);
+    const Outcome found = astar_trip(land, {.checkpoint = {folder.file, 0s}});
+    setrlimit(RLIMIT_FSIZE, &usual);
+
+    check_same(found, astar_trip(land, {}));
+    CHECK(found.stats.checkpoint_error.find("run.ckpt': cannot be written") != std::string::npos);
+    CHECK(contents_of(folder.file) == before);
+    CHECK(!fs::exists(folder.file + ".saving"));
+}
+
+namespace {
+
+struct Pointing {
+    const char* rest;
+
+    void successors(auto&& emit) const { emit(Pointing{rest + 1}); }
+    [[nodiscard]] bool goal() const { return *rest == '\0'; }
+};
+
+}  // namespace
+
+TEST_CASE("what cannot be saved says so") {
+    const Folder folder;
+    CHECK_ERROR(ramify::bfs(Pointing{"ab"}, {.checkpoint = folder.file}), "cannot be saved: give it save(out)");
+    CHECK_ERROR(ramify::branch_and_bound(Pointing{"ab"}, {.checkpoint = folder.file}), "only bfs, explore");
+    CHECK(fs::is_empty(folder.path));
+}
+
+// These files are never written again: every later release must still open them.
+TEST_CASE("the files of version 1 resume") {
+    const Folder folder;
+    for (const Search& search : searches) {
+        INFO(std::string(search.name));
+        const std::string alone = search.run({}, {}).answer;
+        write_file(folder.file, contents_of(fixture(search.name + std::string(".ckpt"))));
+        const Outcome loaded = search.run({}, {.node_limit = 0, .checkpoint = folder.file});
+        CHECK(loaded.stopped == stopped::node_limit);
+        CHECK(loaded.stats.expanded > 0);
+        CHECK(search.run({}, {.checkpoint = folder.file}).answer == alone);
+
+        write_file(folder.file, contents_of(fixture(search.name + std::string(".finished.ckpt"))));
+        CHECK(search.run({}, {.node_limit = 0, .checkpoint = folder.file}).answer == alone);
+    }
+}
