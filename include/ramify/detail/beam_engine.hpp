@@ -1,19 +1,17 @@
 // The engine of beam and anytime_beam: expand a layer, keep the best of its children, and go on.
 #pragma once
 
+#include <ramify/detail/beam_crew.hpp>
 #include <ramify/detail/beam_layers.hpp>
 #include <ramify/detail/beam_pace.hpp>
 #include <ramify/detail/beam_rounds.hpp>
 #include <ramify/detail/beam_scout.hpp>
-#include <ramify/detail/beam_shards.hpp>
 #include <ramify/detail/checks.hpp>
-#include <ramify/detail/crew.hpp>
 
 #include <algorithm>
-
 #include <cstddef>
 #include <cstdint>
-
+#include <memory>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -43,13 +41,12 @@ class beam_engine {
     using best_value = typename model::best_value;
     using layers = beam_layers<Context, beam_in_place<model>>;
     using scout = beam_scout<Context, beam_in_place<model>>;
+    using crew_type = beam_crew<Context, layers, scout>;
     using pool = typename layers::pool;
     using node = typename layers::node;
 
 public:
-    static constexpr bool parallel = true;
-
-    explicit beam_engine(meter& memory) : layers_(memory), own_(memory), shards_(layers_, crew_.threads(), memory) {}
+    explicit beam_engine(meter& memory) : layers_(memory), own_(memory) {}
 
     void start(Context& search, const beam_settings& settings) {
         if (!model::has_goal && settings.depth == 0) fail("a beam needs goal(), .targets(...) or a depth");
@@ -63,17 +60,20 @@ public:
         search.keep_ties = !model::has_goal && model::has_score;
         own_.found = {};
         own_.forget_position();
-        crew_.start(search);
-        shards_.start(search);
+        helpers_.reset();
         proven_ = {};
         pace_ = {};
         finished_ = in_pass_ = false;
         begin_pass();
     }
 
+    void hire() {
+        if (!helpers_) helpers_ = make_own<crew_type>(layers_, own_);
+    }
+
     bool advance() {
         if (std::exchange(unsettled_, true)) own_.forget_position();
-        if (shards_.count() != search_->budget.threads()) make_whole();
+
         bool going = true;
         while (going && !finished_) {
             if (!in_pass_) {
@@ -114,10 +114,10 @@ private:
     void begin_pass() {
         layers_.start(*search_);
         layers_.fit_pools();
-        shards_.abandon();
+        if (helpers_) helpers_->begin_pass();
         own_.found.lost = own_.found.too_deep = {};
         rounds_ = {};
-        in_round_ = shared_ = false;
+        in_round_ = false;
         next_ = 0;
         stages_begun_ = 0;
         own_.attach(*search_, layers_);
@@ -139,15 +139,10 @@ private:
         const std::int64_t stage = layers_.stage();
         const auto each_root = [&](auto visit) {
             own_.each_root(visit);
-            crew_.each_scout([](scout& other) { other.forget_position(); });
+            if (helpers_) helpers_->forget_positions();
         };
-        const bool cut_by_shards = shards_.stage() == layers_.next_stage();
-        if (cut_by_shards) {
-            shards_.cut(own_.found.lost, false);
-            shards_.join();
-        }
-        make_whole();
-        if (!layers_.next_layer(own_.found.lost, cut_by_shards, each_root)) return false;
+        const bool cut_already = helpers_ && helpers_->end_layer();
+        if (!layers_.next_layer(own_.found.lost, cut_already, each_root)) return false;
         next_ = 0;
         rounds_.begin_layer();
         const bool new_stage = stages_begun_ == 0 || layers_.stage() != stage;
@@ -182,14 +177,13 @@ private:
         const std::size_t candidates = std::min(2 * layers_.size.most(), 16 * kept);
         const double branching =
             static_cast<double>(search_->rules.counts.generated) / static_cast<double>(limits.expanded + 1);
-        const double to_replay = pace_.replay(depth) * (shared_ ? limits.threads() : 1);
+        const double to_replay = pace_.replay(depth) * static_cast<double>(helpers_ ? helpers_->at_work() : 1);
         limits.set_aside(to_replay, pace_.longest_step(candidates, layers_.trail.size(), branching));
     }
 
     bool expand_some() {
         if (!std::exchange(in_round_, true)) rounds_.begin_round(layers_.size.most(), layers_.layer().size());
-        if (crew_.worth_sharing(rounds_.end() - next_, shards_.stage().has_value())) return share();
-        make_whole();
+        if (helpers_ && helpers_->willing(rounds_.end() - next_)) return helpers_->expand(next_);
         own_.batch.clear();
         const std::size_t reached = own_.expand_batch(next_, rounds_.end());
         layers_.store(own_.batch);
@@ -200,52 +194,18 @@ private:
     // After the last round of a layer, the first pool is about to be cut anyway.
     void end_round() {
         const bool last = next_ == layers_.layer().size();
-        if (shards_.stage() && shards_.size() >= layers_.crowd() &&
-            !(last && shards_.stage() == layers_.next_stage())) {
-            shards_.cut(own_.found.lost, true);
-        }
+        if (helpers_) helpers_->end_round(last);
         rounds_.end_round(layers_.thin_out(own_.found.lost, last));
         in_round_ = false;
     }
 
-    // Takes back the pool that the threads have split among them, if there is one.
-    void make_whole() {
-        if (!shards_.stage()) return;
-        pool& whole = shards_.whole();
-        shards_.join();
-        whole.reindex(layers_.crowd());
-    }
-
-    [[gnu::noinline]] bool share() {
-        shared_ = true;
-        const auto expand = [&](auto& part) { part.next = part.scout.expand_batch(part.next, part.end); };
-        const auto take = [&](const auto& part, auto mark) {
-            if (layers_.follows_context(mark)) own_.found.marks[mark] = part.scout.found.marks[mark];
-        };
-        const auto begin = [&](auto& part) {
-            part.scout.attach(part.search, layers_);
-            part.scout.found = {.final_merit = own_.found.final_merit};
-        };
-        return crew_.share(next_, true, begin, expand, [&] { return store_parts(); }, take);
-    }
-
-    // All threads store the children of one stage, and this one those of any other.
-    bool store_parts() {
-        for (const auto& part : crew_.parts()) {
-            if (!shards_.stage() && !part->scout.batch.empty()) shards_.split(layers::stage_of(part->scout.batch[0]));
-        }
-        if (shards_.stage() && shards_.store(crew_)) {
-            for (const auto& part : crew_.parts()) layers_.store(part->scout.batch, shards_.stage());
-        }
-        for (const auto& part : crew_.parts()) own_.absorb(part->scout.found);
-        return true;
-    }
+    // Where the threads hold a pool, if there are any.
+    auto* shards() { return helpers_ ? &static_cast<crew_type&>(*helpers_).shards() : nullptr; }
 
     Context* search_ = nullptr;
     layers layers_;
     scout own_;
-    crew<Context, scout> crew_;
-    beam_shards<Context, layers> shards_;
+    std::unique_ptr<beam_helpers> helpers_;
     std::size_t next_ = 0;  // in the layer
     beam_rounds rounds_;
     std::size_t stages_begun_ = 0;
@@ -254,7 +214,7 @@ private:
     bool fit_width_ = false;
     bool in_round_ = false;
     bool in_pass_ = false;
-    bool shared_ = false;  // threads have had a share of this pass
+
     bool finished_ = false;
     bool unsettled_ = false;  // the last call ended in an exception
 };

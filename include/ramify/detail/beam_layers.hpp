@@ -125,10 +125,11 @@ public:
             pool& into = pool_for(stage_of(each));
             into.nodes.make_room(1, uninterrupted);
             added_ += into.add(std::move(each.fresh), each.place);
-            crowded_ = crowded_ || into.nodes.size() >= crowd_;
+            note_size(into);
         }
     }
 
+    void note_size(const pool& grown) { crowded_ = crowded_ || grown.nodes.size() >= crowd_; }
     void count_added(std::size_t count) { added_ += count; }
 
     // Cuts the pools that are crowded. Returns how many candidates have been added since the last call.

@@ -31,13 +31,8 @@ class beam_shards {
     using best_value = typename Context::model_type::best_value;
 
 public:
-    beam_shards(Layers& layers, team& threads, meter& memory) : layers_(&layers), team_(&threads), band_(memory) {}
-
-    void start(Context& search) {
-        search_ = &search;
-        shards_.clear();
-        stage_.reset();
-    }
+    beam_shards(Context& leader, Layers& layers, team& threads)
+        : search_(&leader), layers_(&layers), team_(&threads), band_(leader.memory) {}
 
     // Of the pool that is split, if one is. That pool keeps its bar and its reach, but no nodes.
     [[nodiscard]] const std::optional<std::int64_t>& stage() const { return stage_; }
@@ -51,7 +46,7 @@ public:
 
     void split(std::int64_t stage) {
         if (count() != team_->size()) shards_.clear();
-        while (count() < team_->size()) shards_.push_back(std::make_unique<shard>(*search_));
+        grow_to(shards_, team_->size(), [&] { return std::make_unique<shard>(*search_); });
         pool& whole = layers_->pool_for(stage);
         for (const auto& each : shards_) {
             each->search.follow(*search_, {});
@@ -149,10 +144,10 @@ private:
 
     static constexpr std::size_t sample_stride = 32;
 
-    struct alignas(64) shard {
+    struct shard {
         Context search;
         pool own;
-        buffer<node_id> arrivals;  // for each node
+        alignas(64) buffer<node_id> arrivals;  // for each node
         buffer<standing> standings;
         buffer<standing> sample;
         buffer<node*> slots;
@@ -260,7 +255,7 @@ private:
             [&](node* next) { put(id++, *next); });
     }
 
-    Context* search_ = nullptr;
+    Context* search_;
     Layers* layers_;
     team* team_;
     std::vector<std::unique_ptr<shard>> shards_;

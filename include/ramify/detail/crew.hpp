@@ -78,7 +78,7 @@ private:
 template <class Context, class Scout>
 class crew {
 public:
-    struct alignas(64) part {
+    struct part {
         outbox box;
         Context search;
         Scout scout;
@@ -88,12 +88,7 @@ public:
         explicit part(const Context& leader) : box(leader.memory), search(leader, follower{}), scout(leader.memory) {}
     };
 
-    void start(Context& search) {
-        search_ = &search;
-        parts_.clear();
-        planner_ = {};
-        cramped_at_ = 0;
-    }
+    explicit crew(Context& leader) : search_(&leader) {}
 
     // Calls visit(scout) for all that have ever had a part.
     template <class Visit>
@@ -153,7 +148,7 @@ public:
 private:
     template <class Run>
     void run_parts(std::size_t first, const Run& scout) {
-        while (parts_.size() < std::max(plan_.parts, team_.size())) parts_.push_back(std::make_unique<part>(*search_));
+        grow_to(parts_, std::max(plan_.parts, team_.size()), [&] { return std::make_unique<part>(*search_); });
         wanted_parts_ = plan_.parts;
         team_.each(plan_.parts, [&](std::size_t index) {
             part& own = *parts_[index];
@@ -179,7 +174,7 @@ private:
         }
     }
 
-    Context* search_ = nullptr;
+    Context* search_;
     team team_;
 
     round_planner planner_;

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 namespace ramify {
@@ -26,14 +27,12 @@ class depth_first {
     using best_value = typename model::best_value;
 
 public:
-    static constexpr bool parallel = true;
-
-    explicit depth_first(meter& memory) : own_(memory), others_(memory) {}
+    explicit depth_first(meter& memory) : own_(memory) {}
 
     void start(Context& search, const depth_first_settings& settings) {
         search_ = &search;
         own_.start(search, settings.table, 0);
-        others_.start(search, own_.table_size());
+        others_.reset();
         at_starts_ = {};
         for (std::uint32_t i = 0; i < search.model.start_count(); ++i) {
             const auto ahead = search.model.judge(search.model.start(i), {});
@@ -44,16 +43,21 @@ public:
         finished_ = !at_starts_;
     }
 
+    void hire() {
+        const std::size_t table_size = own_.table_size();
+        if (!others_) others_ = make_own<dive_team<Context, Deepening>>(*search_, table_size, threshold_);
+    }
+
     bool advance() {
         while (!finished_) {
             // If memory runs out in a recursion, its open children are lost, and the pass must begin again.
             if (!std::exchange(in_order_, false)) begin_pass();
-            while (!own_.settled() && (!own_.work.done() || others_.hand_to(own_))) {
+            while (!own_.settled() && (!own_.work.done() || (others_ && others_->hand_to(own_)))) {
                 if (search_->budget.due()) {
                     in_order_ = true;
                     return false;
                 }
-                others_.worth_sharing(own_) ? others_.run_round(own_) : own_.dive();
+                if (!others_ || !others_->share(own_)) own_.dive();
             }
             finished_ = !Deepening || own_.settled() || !own_.beyond || !search_->could_win(*own_.beyond);
             threshold_ = *own_.beyond;
@@ -65,7 +69,7 @@ public:
         best_value open;
         if (finished_) return open;
         open.add(Deepening ? threshold_ : in_order_ ? own_.work.stack.back().best_to_here : *at_starts_);
-        if (!Deepening && in_order_) others_.add_open(open);
+        if (!Deepening && in_order_ && others_) others_->add_open(open);
         return open;
     }
 
@@ -75,7 +79,7 @@ public:
 
 private:
     void begin_pass() {
-        others_.begin_pass(threshold_);
+        if (others_) others_->begin_pass(threshold_);
         own_.begin_pass(threshold_);
         own_.offer_starts();
     }
@@ -86,7 +90,7 @@ private:
     bool in_order_ = false;  // the branches hold all that is open in this pass
     bool finished_ = false;
     diver<Context, Deepening> own_;
-    dive_team<Context, Deepening> others_;
+    std::unique_ptr<dive_helpers<Context, Deepening>> others_;
 };
 
 }  // namespace detail

@@ -9,6 +9,7 @@
 #include <ramify/detail/branch.hpp>
 #include <ramify/detail/context.hpp>
 #include <ramify/detail/diver.hpp>
+#include <ramify/detail/helpers.hpp>
 #include <ramify/detail/team.hpp>
 
 #include <algorithm>
@@ -22,36 +23,69 @@
 namespace ramify::detail {
 
 template <class Context, bool Deepening>
-class dive_team {
+class dive_helpers : public helpers {
+public:
+    virtual void begin_pass(const typename Context::value& threshold) = 0;
+
+    // Gives an idle leader the first branch. False if there is none.
+    virtual bool hand_to(diver<Context, Deepening>& leader) = 0;
+
+    // Has a round with the leader's work, which leaves the leader idle. False if that is not worth it.
+    virtual bool share(diver<Context, Deepening>& leader) = 0;
+
+    virtual void add_open(typename Context::model_type::best_value& open) const = 0;
+};
+
+template <class Context, bool Deepening>
+class dive_team final : public dive_helpers<Context, Deepening> {
     using diver_type = diver<Context, Deepening>;
 
 public:
-    explicit dive_team(meter& memory) : branches_(memory), memory_(&memory) {}
+    dive_team(Context& leader, std::size_t table_size, const typename Context::value& threshold)
+        : search_(&leader),
+          branches_(leader.memory),
+          threshold_(threshold),
+          table_size_(table_size),
+          memory_(&leader.memory) {}
 
-    void start(Context& search, std::size_t table_size) {
-        search_ = &search;
-        table_size_ = table_size;
-        seats_.clear();
-        worked_ = 0;
-    }
-
-    void begin_pass(const typename Context::value& threshold) {
+    void begin_pass(const typename Context::value& threshold) override {
         threshold_ = threshold;
         count_ = 0;
         for (const auto& each : seats_) each->own.begin_pass(threshold);
     }
 
-    // Gives an idle leader the first branch. False if there is none.
-    bool hand_to(diver_type& leader) {
+    bool hand_to(diver_type& leader) override {
         if (count_ == 0) return false;
         leader.exchange_work(branches_[0]);
         drop_finished();
         return true;
     }
 
-    void add_open(typename Context::model_type::best_value& open) const {
+    void add_open(typename Context::model_type::best_value& open) const override {
         for (std::size_t i = 0; i < count_; ++i) open.add(branches_[i].stack.back().best_to_here);
     }
+
+    bool share(diver_type& leader) override {
+        const bool worth = worth_sharing(leader);
+        if (worth) run_round(leader);
+        return worth;
+    }
+
+private:
+    static constexpr std::uint32_t deepest_shared = 1 << 14;
+    static constexpr std::size_t spare_bytes = 1 << 20;
+    static constexpr std::size_t pieces_each = 4;  // cut for each thread before a round
+    static constexpr std::size_t most_each = 64;   // waiting for each thread
+    static constexpr double short_round = 100e-6;  // seconds, as are the next two
+    static constexpr double long_round = 4e-3;
+    static constexpr double before_sharing = 300e-6;
+
+    struct seat {
+        alignas(64) alignas(Context) Context search;
+        diver_type own;
+
+        explicit seat(const Context& leader) : search(leader, follower{}), own(leader.memory) {}
+    };
 
     // A very deep line costs too much to copy, and so does any line when memory is short.
     [[nodiscard]] bool worth_sharing(const diver_type& leader) const {
@@ -59,14 +93,13 @@ public:
                (share_eagerly || memory_->room() > spare_bytes * search_->budget.threads());
     }
 
-    // Leaves the leader idle.
-    [[gnu::noinline]] void run_round(diver_type& leader) {
+    void run_round(diver_type& leader) {
         team_.resize(search_->budget.threads());
         leader.exchange_work(insert_at(0));
         if (worked_ >= before_sharing || share_eagerly) cut_front();
         const auto seats =
             static_cast<std::size_t>(std::min<std::uint64_t>({team_.size(), count_, search_->budget.nodes_left()}));
-        while (seats_.size() < seats) add_seat();
+        grow_to(seats_, seats, [&] { return new_seat(); });
         const double began = search_->budget.seconds();
         const double seconds = seats < team_.size() ? short_round : long_round;
         const std::uint64_t nodes = std::min(search_->budget.nodes_left() / seats, share_eagerly ? 3 : shift{}.nodes);
@@ -83,28 +116,12 @@ public:
         search_->budget.look_soon();
     }
 
-private:
-    static constexpr std::uint32_t deepest_shared = 1 << 14;
-    static constexpr std::size_t spare_bytes = 1 << 20;
-    static constexpr std::size_t pieces_each = 4;  // cut for each thread before a round
-    static constexpr std::size_t most_each = 64;   // waiting for each thread
-    static constexpr double short_round = 100e-6;  // seconds, as are the next two
-    static constexpr double long_round = 4e-3;
-    static constexpr double before_sharing = 300e-6;
-
-    struct alignas(64) seat {
-        Context search;
-        diver_type own;
-
-        explicit seat(const Context& leader) : search(leader, follower{}), own(leader.memory) {}
-    };
-
-    void add_seat() {
+    std::unique_ptr<seat> new_seat() {
         auto added = std::make_unique<seat>(*search_);
         added->search.follow(*search_, {});
         added->own.start(added->search, table_size_ / team_.size(), seats_.size() + 1);
         added->own.begin_pass(threshold_);
-        seats_.push_back(std::move(added));
+        return added;
     }
 
     // Whoever stops, for whatever reason, ends the round for all; but not one that came too late for a share.
@@ -154,12 +171,12 @@ private:
         count_ = kept;
     }
 
-    Context* search_ = nullptr;
+    Context* search_;
     buffer<branch<Context>> branches_;  // the first `count_`; the others are kept for their memory
     std::size_t count_ = 0;
     std::vector<std::unique_ptr<seat>> seats_;
-    typename Context::value threshold_{};
-    std::size_t table_size_ = 0;
+    typename Context::value threshold_;
+    std::size_t table_size_;
     double worked_ = 0;
     meter* memory_;
     std::atomic<std::size_t> taken_ = 0;

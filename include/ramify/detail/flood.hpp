@@ -3,9 +3,10 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
-#include <ramify/detail/crew.hpp>
+
 #include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/flood_table.hpp>
+#include <ramify/detail/helpers.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/replay.hpp>
@@ -13,11 +14,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
 namespace ramify::detail {
+
+template <class Context>
+class flood_crew;
 
 template <class Context>
 class flood {
@@ -26,9 +31,10 @@ class flood {
     using table = flood_table<model>;
 
 public:
-    explicit flood(meter& memory) : met_(memory), own_(memory), layer_ends_(memory), mail_(crew_.threads(), memory) {}
+    explicit flood(meter& memory) : met_(memory), own_(memory), layer_ends_(memory) {}
 
     void start(Context& search, const explore_settings& settings) {
+        helpers_.reset();
         search_ = &search;
         settings_ = settings;
         next_ = published_ = 0;
@@ -36,20 +42,26 @@ public:
         own_.made.clear();
         layer_ends_.clear();
         met_.start(search.model, settings, search.rules.duplicates().on, search.memory.limit);
-        crew_.start(search);
+
         if (settings.radius < 0) return;
         for (std::uint32_t i = 0; i < search.model.start_count(); ++i) take(own_, search.model.start(i), {no_node, i});
         store_batch();
     }
 
+    void hire() {
+        if (!helpers_) helpers_ = make_own<flood_crew<Context>>(*this);
+    }
+
     bool advance() {
         do {
             while (next_ < layer_end()) {
-                if (search_->budget.due() || !(worth_sharing() ? share() : expand_alone())) return false;
+                if (search_->budget.due()) return false;
+                const bool shared = helpers_ && helpers_->willing(layer_end() - next_);
+                if (!(shared ? helpers_->expand(next_) : expand_alone())) return false;
             }
             if (!collect()) return false;
         } while (begin_layer());
-        crew_.threads().dismiss();  // the table may live long
+        helpers_.reset();  // the table may live long
         return true;
     }
 
@@ -90,6 +102,7 @@ public:
 private:
     template <class>
     friend struct stored;
+    friend class flood_crew<Context>;
 
     struct scout {
         buffer<typename table::child> made;
@@ -126,12 +139,6 @@ private:
         return true;
     }
 
-    // Threads that set bits take cache lines from each other, which only slower expansions make up for.
-    bool worth_sharing() {
-        return crew_.worth_sharing(layer_end() - next_) &&
-               (!through_bits_ || share_eagerly || crew_.seconds_per_parent() > 200e-9);
-    }
-
     bool expand_alone() {
         std::size_t reached = allowed_end(*search_, next_, layer_end());
         if (through_bits_) {
@@ -142,30 +149,6 @@ private:
         }
         search_->budget.expanded += reached - std::exchange(next_, reached);
         return true;
-    }
-
-    [[gnu::noinline]] bool share() {
-        const typename table::template shared<decltype(interruption())> into{&met_, &mail_, interruption()};
-        if (!into.make_room(0)) return false;
-        const bool done = crew_.share(
-            next_, met_.by_rank(), [](auto& /*part*/) {}, [&](auto& part) { expand_part(part); },
-            [&] { return through_bits_ || mail_.store(crew_, into); }, [](const auto& /*part*/, auto /*mark*/) {});
-        publish();
-        return done;
-    }
-
-    void expand_part(typename crew<Context, scout>::part& part) {
-        std::size_t reached = allowed_end(part.search, part.next, part.end);
-        if (through_bits_) {
-            expand_to_bits<true>(part.search, part.next, reached);
-        } else {
-            scout& own = part.scout;
-            reached = expand_batch(part.search, own, part.next, reached);
-            const auto left = met_.sift(own.made, own.sifted);
-            for (const std::uint32_t index : left) own.batch.push(std::move(own.made[index]));
-            part.search.rules.duplicates().hits += own.made.size() - left.size();
-        }
-        part.search.budget.expanded += reached - std::exchange(part.next, reached);
     }
 
     // Returns the first parent that it has not expanded. No bound is called here, so flattening costs little.
@@ -253,8 +236,7 @@ private:
     scout own_;
 
     buffer<std::size_t> layer_ends_;  // of the layers that have been begun, counting dropped states
-    crew<Context, scout> crew_;
-    handover mail_;
+    std::unique_ptr<layer_helpers> helpers_;
     std::size_t next_ = 0;
     node_id published_ = 0;
     bool through_bits_ = false;  // how this layer is expanded

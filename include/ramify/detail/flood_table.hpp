@@ -2,6 +2,7 @@
 // small keys if only counts are wanted, or else from a table of ids.
 #pragma once
 
+#include <ramify/detail/budget.hpp>
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/handover.hpp>
@@ -125,11 +126,10 @@ public:
     }
 
     // The table as a handover sees it.
-    template <class Interrupted>
     struct shared {
         flood_table* table;
         handover* mail;
-        Interrupted interrupted;
+        budget* limits;
 
         [[nodiscard]] std::size_t size() const { return table->states.size(); }
 
@@ -150,6 +150,7 @@ public:
         }
 
         [[nodiscard]] bool make_room(std::size_t more) const {
+            const auto interrupted = [this] { return limits->out_of_time(); };
             if (!table->by_id()) return table->make_room(more, interrupted);
             table->make_room_for_states(more);
 

@@ -85,7 +85,7 @@ public:
         for (std::size_t part = 0; part < parts; ++part) children += round.batch(part).size();
         if (!into.make_room(children)) return false;
         set_up(parts, box_of);
-        while (rolls_.size() < parts) rolls_.emplace_back(*memory_);
+        grow_to(rolls_, parts, [&] { return roll(*memory_); });
         for (std::size_t part = 0; part < parts; ++part) rolls_[part].make_room(round.batch(part).size());
 
         if (into.holds_ids()) {
@@ -116,7 +116,7 @@ public:
         for (std::size_t first = index.first_missing(stored, more); first < stored;) {
             if (!index.touch_pages(interrupted)) return false;
             const std::size_t count = std::min(stored - first, owners * rebuild_stretch);
-            while (own_boxes_.size() < owners) own_boxes_.emplace_back(*memory_);
+            grow_to(own_boxes_, owners, [&] { return outbox(*memory_); });
             team_->each_own([&](std::size_t part) {
                 outbox& box = own_boxes_[part];
                 box.open(owners, false);
@@ -169,7 +169,7 @@ private:
     template <class BoxOf>
     void set_up(std::size_t parts, BoxOf box_of) {
         if (desks_.size() != team_->size()) desks_.clear();
-        while (desks_.size() < team_->size()) desks_.emplace_back(*memory_);
+        grow_to(desks_, team_->size(), [&] { return desk(*memory_); });
 
         for (std::size_t owner = 0; owner < desks_.size(); ++owner) {
             desk& own = desks_[owner];

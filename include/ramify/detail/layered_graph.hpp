@@ -3,33 +3,40 @@
 
 #include <ramify/detail/crew.hpp>
 #include <ramify/detail/graph.hpp>
+#include <ramify/detail/helpers.hpp>
 #include <ramify/detail/shared_store.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 namespace ramify::detail {
 
+// Its engine expands a parent by expand(intake&, index). That must not depend on which nodes are dead, since that
+// depends on where the batches were cut.
 template <class Context, class Extra>
 class layered_graph : public graph<Context, Extra> {
 public:
     using graph_type = graph<Context, Extra>;
     using scout = intake<Context, Extra>;
 
-    explicit layered_graph(meter& memory) : graph<Context, Extra>(memory), mail_(crew_.threads(), memory) {}
+    using graph_type::graph_type;
 
     void start(Context& own) {
-        graph<Context, Extra>::start(own);
-        crew_.start(own);
+        dismiss();
+        graph_type::start(own);
     }
 
-    void dismiss_threads() { crew_.threads().dismiss(); }
+    template <class Expand>
+    void hire(Expand expand) {
+        if (!helpers_) helpers_ = make_own<graph_crew<Expand>>(*this, expand);
+    }
+    void dismiss() { helpers_.reset(); }
 
-    // Calls expand(scout, index) from `next` on, for some or all before `end`, and stores the children. It must not
-    // depend on which nodes are dead, since that would depend on where the calls were cut. False if interrupted.
+    // Expands some or all from `next` up to `end`, and stores the children. False if interrupted.
     template <class Expand>
     bool expand_some(std::size_t& next, std::size_t end, Expand expand) {
-        if (crew_.worth_sharing(end - next)) return share(next, expand);
+        if (helpers_ && helpers_->willing(end - next)) return helpers_->expand(next);
         this->begin_batch();
         const std::size_t reached = expand_batch(*this, next, end, expand);
         if (!this->store_batch()) return false;
@@ -51,18 +58,31 @@ private:
     }
 
     template <class Expand>
-    [[gnu::noinline]] bool share(std::size_t& next, Expand& expand) {
-        const shared_store into(this->nodes, mail_, this->search().budget);
-        if (!into.make_room(0)) return false;  // finishes an index that was left half built
-        const auto begin = [&](auto& part) { part.scout.attach(part.search, this->nodes, false); };
-        const auto run = [&](auto& part) { part.next = expand_batch(part.scout, part.next, part.end, expand); };
-        return crew_.share(
-            next, this->nodes.direct(), begin, run, [&] { return mail_.store(crew_, into); },
-            [&](const auto& part, auto mark) { this->marks[mark] = part.scout.marks[mark]; });
-    }
+    class graph_crew final : public layer_helpers {
+    public:
+        graph_crew(graph_type& shared, Expand each)
+            : graph_(&shared), expand_(each), crew_(shared.search()), mail_(crew_.threads(), shared.search().memory) {}
 
-    crew<Context, scout> crew_;
-    handover mail_;
+        bool willing(std::size_t parents) override { return crew_.worth_sharing(parents); }
+
+        bool expand(std::size_t& next) override {
+            auto& stored = graph_->nodes;
+            const shared_store into(stored, mail_, graph_->search().budget);
+            if (!into.make_room(0)) return false;  // finishes an index that was left half built
+            const auto begin = [&](auto& part) { part.scout.attach(part.search, stored, false); };
+            const auto run = [&](auto& part) { part.next = expand_batch(part.scout, part.next, part.end, expand_); };
+            const auto take = [&](const auto& part, auto mark) { graph_->marks[mark] = part.scout.marks[mark]; };
+            return crew_.share(next, stored.direct(), begin, run, [&] { return mail_.store(crew_, into); }, take);
+        }
+
+    private:
+        graph_type* graph_;
+        Expand expand_;
+        crew<Context, scout> crew_;
+        handover mail_;
+    };
+
+    std::unique_ptr<layer_helpers> helpers_;
 };
 
 }  // namespace ramify::detail

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <new>
 
 #if defined(__linux__) && !defined(RAMIFY_PORTABLE)
@@ -17,6 +18,27 @@ namespace ramify::detail {
 
 // The library's storage cannot grow. A search catches this and stops, but lets a hook's own bad_alloc pass.
 struct out_of_memory : std::bad_alloc {};
+
+// For the library's small allocations, which are not counted. `allocate` must call no hook.
+template <class Allocate>
+auto own_allocation(Allocate allocate) {
+    try {
+        return allocate();
+    } catch (const std::bad_alloc&) {
+        throw out_of_memory{};
+    }
+}
+
+template <class T, class... Args>
+std::unique_ptr<T> make_own(Args&... args) {
+    return own_allocation([&] { return std::make_unique<T>(args...); });
+}
+
+// Adds make() to a vector until it has so many elements.
+template <class Vector, class Make>
+void grow_to(Vector& list, std::size_t count, Make make) {
+    while (list.size() < count) own_allocation([&] { list.push_back(make()); });
+}
 
 // Threads share it, which costs little: it is touched only when something grows.
 class meter {

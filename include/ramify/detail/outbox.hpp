@@ -23,7 +23,7 @@ public:
 
     // See hash_range.hpp for `scattered`.
     void open(std::size_t owners, bool scattered) {
-        while (mail_.size() < owners) mail_.emplace_back(*memory_);
+        grow_to(mail_, owners, [&] { return list_type(*memory_); });
         for (buffer<ticket>& list : mail_) list.clear();
         owners_ = owners;
         scattered_ = scattered;

@@ -7,6 +7,7 @@
 //   open()                    the best value so far plus bound among the states that it has not dealt with
 //   trace(mark, line&)        writes out the line that it marked, and returns its value
 //
+// One that can use threads has hire(), which is called before advance() whenever there may be more than one.
 // An engine that does not look for solutions has a `result_type`, report and keep_alive instead of the last two.
 #pragma once
 
@@ -88,6 +89,11 @@ private:
     using keeper_type = typename keeper_of<Spec, session>::type;
     friend keeper_type;
     static constexpr std::string_view name = Spec::name;
+#ifndef RAMIFY_NO_THREADS
+    static constexpr bool parallel = requires(engine_type& engine) { engine.hire(); };
+#else
+    static constexpr bool parallel = false;
+#endif
     static constexpr bool saves = !std::same_as<keeper_type, nothing<>>;
 
     context_type& search() { return *context_; }  // NOLINT(bugprone-unchecked-optional-access)
@@ -133,6 +139,9 @@ private:
     // Names the code that only options can ask for, so that it is compiled.
     void equip() {
         if constexpr (saves) keeper_.equip();
+#ifndef RAMIFY_NO_THREADS
+        if constexpr (parallel) hire_ = [](engine_type& engine) { engine.hire(); };
+#endif
     }
 
     // The limits count from when the file has been read, so that short runs get on however large it is.
@@ -185,6 +194,7 @@ private:
             }
             if (!started_) engine_.start(search(), settings_);
             started_ = true;
+            if (hire_ != nullptr && search().budget.threads() > 1) hire_(engine_);
             return engine_.advance();
         } catch (const out_of_memory&) {
             search().budget.stop(stopped::memory_limit);
@@ -259,7 +269,7 @@ private:
         result_.stats.generated = counts.generated;
         result_.stats.prunings.assign(counts.prunings.begin(), counts.prunings.end());
         result_.stats.peak_bytes = memory_.peak();
-        if constexpr (requires { requires engine_type::parallel; }) result_.stats.threads = search().budget.threads();
+        if constexpr (parallel) result_.stats.threads = search().budget.threads();
         result_.stats.hooks = model::hook_names;
         result_.stats.seconds = seconds_ + search().budget.seconds();
         if (phase_ != phase::broken) seconds_ = result_.stats.seconds;
@@ -303,6 +313,7 @@ private:
     double seconds_ = 0;
     phase phase_ = phase::fresh;
     bool started_ = false;
+    void (*hire_)(engine_type&) = nullptr;
     bool saving_ = false;
     bool recalled_ = false;  // the answer has been loaded; unless `started_`, the work has not
     typename model::best_value recalled_open_;

@@ -38,12 +38,13 @@ public:
         graph_.store_batch();
     }
 
+    void hire() { graph_.hire(expansion()); }
+
     bool advance() {
-        const auto expand_at = [this](scout& own, std::size_t index) { expand(own, layer_[index]); };
         while (next_ < layer_.size() || begin_layer()) {
-            if (search_->budget.due() || !graph_.expand_some(next_, layer_.size(), expand_at)) return false;
+            if (search_->budget.due() || !graph_.expand_some(next_, layer_.size(), expansion())) return false;
         }
-        graph_.dismiss_threads();  // the table may live long
+        graph_.dismiss();  // the table may live long
         return true;
     }
 
@@ -82,6 +83,10 @@ private:
     friend struct stored;
 
     using scout = intake<Context, std::uint32_t>;
+
+    auto expansion() {
+        return [this](scout& own, std::size_t index) { expand(own, layer_[index]); };
+    }
 
     bool begin_layer() {
         layer_.clear();

@@ -3,6 +3,7 @@
 // task that it has taken.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
@@ -16,10 +17,11 @@ namespace ramify::detail {
 // Tests set this, so that the smallest search is shared out too.
 inline bool share_eagerly = false;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
+inline constexpr unsigned most_threads = 1024;
+
 inline unsigned threads_for(unsigned asked) {
-    constexpr unsigned most = 1024;
     if (asked == 0) asked = std::thread::hardware_concurrency();
-    return asked == 0 ? 1 : asked < most ? asked : most;
+    return asked == 0 ? 1 : asked < most_threads ? asked : most_threads;
 }
 
 class team {
@@ -48,6 +50,7 @@ public:
     }
 
     // Calls task(0) to task(count - 1) and waits for them all. Passes on the first exception.
+    // There may be up to twice `most_threads`.
     template <class Task>
     void each(std::size_t count, Task task) {
         task_ = &task;
@@ -66,7 +69,7 @@ private:
 
     [[gnu::noinline]] void run(std::size_t count) {
         if (count > 1 && helpers_.empty()) hire();
-        if (taken_.size() < count) taken_ = std::vector<std::atomic<bool>>(count);
+
         for (std::size_t i = 0; i < count; ++i) taken_[i].store(false, std::memory_order_relaxed);
         count_ = count;
         unfinished_ = static_cast<int>(count);
@@ -124,7 +127,7 @@ private:
     void* task_ = nullptr;
     void (*call_)(void*, std::size_t) = nullptr;
     std::size_t count_ = 0;
-    std::vector<std::atomic<bool>> taken_;
+    std::array<std::atomic<bool>, 2 * most_threads> taken_{};
     std::atomic<int> unclaimed_ = 0;
     std::atomic<int> unfinished_ = 0;
     std::atomic<bool> failed_ = false;

@@ -19,8 +19,6 @@ class breadth_first {
     using value = typename model::value;
 
 public:
-    static constexpr bool parallel = true;
-
     explicit breadth_first(meter& memory) : graph_(memory) {}
 
     void start(Context& search, no_settings /*unused*/) {
@@ -32,15 +30,12 @@ public:
         graph_.store_batch();
     }
 
+    void hire() { graph_.hire(expansion()); }
+
     bool advance() {
-        const auto expand = [this](auto& scout, std::size_t index) {
-            const auto id = static_cast<node_id>(index);
-            if (const auto& node = graph_.nodes[id]; !node.closed && !scout.search().cuts(reach_of(node)))
-                scout.offer_children(id);
-        };
         while (next_ < layer_end_ || begin_layer()) {
             if (!model::valued && !search_->beats(model::add(graph_.nodes[static_cast<node_id>(next_)].g, {}))) break;
-            if (search_->budget.due() || !graph_.expand_some(next_, layer_end_, expand)) return false;
+            if (search_->budget.due() || !graph_.expand_some(next_, layer_end_, expansion())) return false;
         }
         this_layer_ = {};
         return true;
@@ -54,6 +49,14 @@ public:
 private:
     template <class>
     friend struct stored;
+
+    auto expansion() {
+        return [this](auto& scout, std::size_t index) {
+            const auto id = static_cast<node_id>(index);
+            if (const auto& node = graph_.nodes[id]; !node.closed && !scout.search().cuts(reach_of(node)))
+                scout.offer_children(id);
+        };
+    }
 
     // A node that dies from now on is still expanded, so that the number of threads makes no difference.
     bool begin_layer() {

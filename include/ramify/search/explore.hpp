@@ -5,6 +5,7 @@
 #include <ramify/detail/driver.hpp>
 #include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/flood.hpp>
+#include <ramify/detail/flood_crew.hpp>
 #include <ramify/detail/sweep.hpp>
 #include <ramify/result.hpp>
 
@@ -131,7 +132,6 @@ template <class Context>
 class explorer {
 public:
     using result_type = exploration<Context>;
-    static constexpr bool parallel = true;
 
     explicit explorer(meter& memory) : states_(memory) {}
 
@@ -142,6 +142,7 @@ public:
         states_.start(search, settings);
     }
 
+    void hire() { states_.hire(); }
     bool advance() { return states_.advance(); }
 
     void report(result_type& result, bool started, bool recalled) {

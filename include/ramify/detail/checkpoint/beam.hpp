@@ -111,7 +111,7 @@ struct stored<beam_layers<Context, InPlace>> {
     using nodes = stored<typename pool::store>;
     using shards = beam_shards<Context, part>;
 
-    static void pass(archive& file, part& layers, shards& split, bool with_layer) {
+    static void pass(archive& file, part& layers, shards* split, bool with_layer) {
         file(layers.stage_, layers.added_);
         layers.crowded_ = file.flag(layers.crowded_);
         if (with_layer) pass_layer(file, layers);
@@ -120,7 +120,8 @@ struct stored<beam_layers<Context, InPlace>> {
             std::int64_t stage = file.loading() ? 0 : waiting[i].stage;
             file(stage);
             archive::require(i == 0 || stage < waiting[i - 1].stage);
-            pass_pool(file, layers, layers.pool_for(stage), split.stage() == stage ? &split : nullptr);
+            pass_pool(file, layers, layers.pool_for(stage),
+                      split != nullptr && split->stage() == stage ? split : nullptr);
         }
         if (!layers.layered()) stored<typename part::history>::pass(file, layers.kept_, remembered{{file, layers}});
     }
@@ -229,7 +230,7 @@ struct stored<beam_engine<Context, true>> {
         file(beam.stages_begun_);
         // Once a layer is done with, the trail behind it may have been collected.
         const bool with_layer = file.flag(beam.in_round_ || beam.next_ < layers.layer().size());
-        stored<typename engine::layers>::pass(file, layers, beam.shards_, with_layer);
+        stored<typename engine::layers>::pass(file, layers, beam.shards(), with_layer);
         file(beam.rounds_.yield_, beam.rounds_.first_yield_);
         archive::require(beam.rounds_.yield_ > 0 && beam.rounds_.first_yield_ > 0);
         if (with_layer) pass_round(file, beam);
