@@ -118,7 +118,9 @@ template <class Driver>
 void add(Driver driver, unsigned most_threads, const auto& problem, const typename Driver::settings& settings = {}) {
     const auto measure = [=](benchmark::State& state) {
         const auto threads = static_cast<unsigned>(state.range(0));
-        bench::row(state, std::string(driver.name) + (threads > 1 ? ", two threads" : ""));
+        std::string work(driver.name);
+        if constexpr (requires { settings.width; }) work += ", width " + std::to_string(settings.width);
+        bench::row(state, threads > 1 ? work + ", two threads" : work);
         for ([[maybe_unused]] auto iteration : state) {
             keep_limits(state, std::optional(ramify::search(driver, problem, settings)), threads);
         }
@@ -135,8 +137,8 @@ bool add_all() {
     add(ramify::bidirectional, 1, endless(Tree::wide));
     add(ramify::all_paths, 1, endless(Tree::wide));
     add(ramify::k_best, 1, endless(Tree::wide, noise(0)), 2);  // there is one path, which it ranks again and again
-    add(ramify::beam, 2, endless(Tree::wide), {.width = 1'000'000});
-    add(ramify::anytime_beam, 2, endless(Tree::wide), {.width = 1'000'000, .depth = 17});
+    add(ramify::beam, 2, endless(Tree::wide), {.width = 20'000});
+    add(ramify::anytime_beam, 2, endless(Tree::wide), {.width = 8'000'000, .depth = 17});
     add(ramify::branch_and_bound, 2, endless(Tree::deep));
     add(ramify::ida_star, 2, endless(Tree::deep));
     return true;
