@@ -218,3 +218,11 @@ TEST_CASE("lambdas save a state that points into its instance") {
                      }),
                  [](Pointing loaded, Pointing saved) { CHECK(loaded.at == saved.at); });
 }
+
+TEST_CASE("a move-only state is saved too") {
+    using Owner = std::unique_ptr<int>;
+    check_states(ramify::problem(std::make_unique<int>(1))
+                     .successors([](const Owner& s, auto&& emit) { emit(std::make_unique<int>(*s + 1)); })
+                     .key([](const Owner& s) { return *s; }),
+                 [](const Owner& loaded, const Owner& saved) { CHECK(*loaded == *saved); });
+}

@@ -115,4 +115,10 @@ TEST_CASE("a search has a type with a name, and is reset to a state alone") {
     };
     Planner planner{ramify::search(ramify::branch_and_bound, ramify::problem(Stack{}, 5).cutoff(2))};
     CHECK(planner.search.run().status == status::infeasible);
+
+    Stack later;
+    later.items.resize(2);
+    planner.search.reset(std::move(later));  // keeps the instance, and forgets the cutoff
+    CHECK(planner.search.run().value == 3);
+    CHECK(planner.search.run().path.front().items.size() == 2);
 }

@@ -33,6 +33,11 @@ struct rule_maker {
     constexpr rule<Kind, Exact, Function> operator()(const char* name, claim<Exact> /*unused*/, Function f) const {
         return {name, std::move(f)};
     }
+
+    template <class Function>
+    auto operator()(const char* /*unused*/, Function /*unused*/) const {
+        static_assert(sizeof(Function) == 0, "ramify: a rule is (name, ramify::exact or ramify::heuristic, function)");
+    }
 };
 
 template <class T>

@@ -71,6 +71,7 @@ RAMIFY_HOOK(key_after);
 RAMIFY_HOOK(prunings);
 RAMIFY_HOOK(save);
 RAMIFY_HOOK(load);
+RAMIFY_HOOK(sense);  // not a hook, but a private one must not go unnoticed
 #undef RAMIFY_HOOK
 
 // Whether T's hook can be called like this, with or without the instance in front.

@@ -7,13 +7,13 @@
 #include <ramify/detail/traits.hpp>
 
 #include <concepts>
+#include <iterator>
 #include <optional>
-#include <ranges>
 #include <string_view>
 #include <type_traits>
 
-// For a function that returns a complaint or nothing, and has a parameter `Assert` that makes it a compile error.
-// A macro, because static_assert takes only a literal.
+// Private to the library. For a function that returns a complaint or nothing, and has a parameter `Assert` that makes
+// it a compile error. A macro, because static_assert takes only a literal.
 #define RAMIFY_REQUIRE(condition, sentence)                     \
     static_assert(!Assert || (condition), "ramify: " sentence); \
     if (!(condition)) return sentence
@@ -33,6 +33,22 @@ concept Index = std::integral<T> || std::is_enum_v<T>;
 
 template <class T>
 concept Ordered = std::copyable<T> && requires(const T& a) { a < a; };
+
+template <class T>
+inline constexpr bool is_view = std::ranges::enable_borrowed_range<T> || std::same_as<T, const char*>;
+template <class A, class B>
+inline constexpr bool is_view<std::pair<A, B>> = is_view<A> || is_view<B>;
+template <class... Parts>
+inline constexpr bool is_view<std::tuple<Parts...>> = (is_view<Parts> || ...);
+
+// Ways of asking to maximise that would otherwise go unheard.
+template <class T>
+concept MisstatesSense = requires(T s) { requires std::same_as<decltype(s.sense), sense>; } ||
+                         requires(T s) { requires std::same_as<decltype(s.sense()), sense>; } ||
+                         requires { requires std::is_arithmetic_v<std::remove_pointer_t<decltype(&T::sense)>>; } ||
+                         (sense_hook::declared<T>() && !requires { &T::sense; }) ||
+                         requires { requires std::bool_constant<*&T::maximise>::value; } ||
+                         requires { requires std::bool_constant<*&T::maximize>::value; };
 
 template <class Problem>
 struct checks : traits<Problem> {
@@ -66,6 +82,20 @@ struct checks : traits<Problem> {
         }
     }
 
+    template <class... Hooks>
+    static constexpr bool lambdas_read =
+        ((!hooks<Problem>::template is_lambda<Hooks> || fits<Hooks, const state>()) && ...);
+
+    // Whether a hook that should change the state evidently cannot. A generic lambda is not tried, for the same reason.
+    template <class Hook, class Arg>
+    static consteval bool only_reads() {
+        if constexpr (lacks<Hook> || hooks<Problem>::template is_generic<Hook>) {
+            return false;
+        } else {
+            return fits<Hook, const state, Arg>();
+        }
+    }
+
     template <class Hook, class... Args>
     using gives = returned_t<Problem, Hook, void, Args...>;
     using bound_value = typename without_optional<gives<bound_hook>>::type;
@@ -83,10 +113,13 @@ struct checks : traits<Problem> {
         RAMIFY_REQUIRE(Value<value>, "value_type must be a number, or have +, < and a zero");
         RAMIFY_REQUIRE(std::copyable<move>, "move_type must be copyable");
         RAMIFY_REQUIRE(facts::valued || !facts::maximising, "maximising needs a value_type");
-        RAMIFY_REQUIRE(!(requires(state s) { requires std::same_as<decltype(s.sense), ramify::sense>; }),
-                       "sense must be static constexpr");
+        RAMIFY_REQUIRE(facts::maximising || !MisstatesSense<state>,
+                       "to maximise, declare a public `static constexpr auto sense = ramify::maximise`");
+        RAMIFY_REQUIRE((lambdas_read<key_hook, goal_hook, bound_hook, estimate_hook, score_hook>),
+                       "a hook given as a lambda takes ([instance,] const state&), and is not mutable");
         RAMIFY_REQUIRE(emits<successors_hook>(),
-                       "successors must be public, const and take (auto&& emit), after the problem's instance if any");
+                       "successors must be public, const and take (auto&& emit), after the instance if it is run as "
+                       "ramify::problem(start, instance)");
         RAMIFY_REQUIRE(emits<predecessors_hook>(), "predecessors must be public, const and take (auto&& emit)");
         RAMIFY_REQUIRE(emits<moves_hook>(), "moves must be public, const and take (auto&& emit)");
         RAMIFY_REQUIRE(lacks<moves_hook> || facts::has_moves, "moves(emit) needs a move_type");
@@ -94,6 +127,8 @@ struct checks : traits<Problem> {
         RAMIFY_REQUIRE(lacks<undo_hook> || !lacks<moves_hook>, "undo needs moves(emit) and apply(move)");
         RAMIFY_REQUIRE((lacks<moves_hook> || fits<apply_hook, state, const move&>()),
                        "apply must be public and take the move");
+        RAMIFY_REQUIRE((lacks<moves_hook> || !only_reads<apply_hook, const move&>()),
+                       "apply(move) changes the state itself, so it is not const and a lambda takes state&");
         RAMIFY_REQUIRE((fits<undo_hook, state, undo_token>()),
                        "undo must be public and take what apply returns, or the move if that is nothing");
         return {};
@@ -102,7 +137,7 @@ struct checks : traits<Problem> {
     template <bool Assert>
     static constexpr std::string_view guidance() {
         RAMIFY_REQUIRE((lacks<goal_hook> || std::constructible_from<bool, gives<goal_hook>>),
-                       "goal() must be public, const and return bool");
+                       "goal() must be public, const and return bool, and takes nothing but the problem's instance");
         RAMIFY_REQUIRE((lacks<bound_hook> || std::convertible_to<bound_value, value>),
                        "bound() must be public, const and return a value_type or a std::optional of one");
         RAMIFY_REQUIRE(!(Truncates<bound_value, value>), "bound() is a floating number, but value_type is an integer");
@@ -131,7 +166,8 @@ struct checks : traits<Problem> {
     static constexpr std::string_view merging() {
         RAMIFY_REQUIRE(lacks<key_hook> || !std::is_void_v<gives<key_hook>>,
                        "key() must be public, const and return the key");
-        RAMIFY_REQUIRE(!std::ranges::enable_borrowed_range<key>, "a key must own its data, so it cannot be a view");
+        RAMIFY_REQUIRE(!(lacks<key_hook> ? std::ranges::enable_borrowed_range<key> : is_view<key>),
+                       "a key must own its data, so it cannot be a view");
         RAMIFY_REQUIRE(!facts::move_only || (Hashable<key> && copies<owned_t<key>>()),
                        "a state that cannot be copied needs a key() that can");
         RAMIFY_REQUIRE(Hashable<key>,
@@ -157,7 +193,8 @@ struct checks : traits<Problem> {
         constexpr bool loads = !lacks<load_hook> && fits<load_hook, state, any_archive&>();
         RAMIFY_REQUIRE((fits<save_hook, const state, any_archive&>()),
                        "save must be public, const and take (auto& out)");
-        RAMIFY_REQUIRE(lacks<save_hook> || loads, "save(out) needs a public load(auto& in)");
+        RAMIFY_REQUIRE((lacks<save_hook> || (loads && !only_reads<load_hook, any_archive&>())),
+                       "save(out) needs a public load(auto& in) that is neither const nor static");
         RAMIFY_REQUIRE(!lacks<save_hook> || !loads, "load(in) needs save(auto& out)");
         return {};
     }

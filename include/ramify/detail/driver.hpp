@@ -28,7 +28,8 @@ typename Session::callback as_callback([[maybe_unused]] F& on_better) {
         return nullptr;
     } else {
         static_assert(Session::solves && std::invocable<F&, const typename Session::result_type&>,
-                      "ramify: the last argument is a callback for better solutions, which takes (const auto& result)");
+                      "ramify: the last argument is a callback for better solutions, which takes (const auto& result); "
+                      "an instance goes in ramify::problem(start, instance)");
         return std::ref(on_better);
     }
 }

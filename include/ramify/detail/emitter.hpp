@@ -7,7 +7,7 @@
 #include <ramify/detail/objective.hpp>
 
 #include <concepts>
-#include <ranges>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 
@@ -88,6 +88,10 @@ public:
     template <class Next = state, class Edge = value, class Move = move>
     RAMIFY_INLINE void operator()(Next&& next, const Edge& edge, const Move& how) const {
         if constexpr (expects<3>()) hand_over(std::forward<Next>(next), edge, how);
+    }
+
+    void operator()(auto&&, auto&&, auto&&, auto&&, auto&&... more) const {
+        static_assert(expects<4 + sizeof...(more)>());
     }
 
 private:

@@ -150,13 +150,20 @@ private:
         // NOLINTEND(bugprone-unchecked-optional-access)
     }
 
+    template <class Rule, class... Rest>
+    RAMIFY_INLINE bool holds(const Rule& rule, const state& s, const Rest&... rest) const {
+        static_assert(std::constructible_from<bool, decltype(ask(rule, s, rest...))>,
+                      "ramify: skip_move, force_move and drop_state return bool");
+        return static_cast<bool>(ask(rule, s, rest...));
+    }
+
     // A rule about the past says nothing at a start.
     template <class Rule>
     RAMIFY_INLINE bool applies(const Rule& rule, const state& s, const move& how) const {
         if constexpr (history_of<typename Model::problem_type, Rule>() != history::none) {
             if (!s.last) return false;
         }
-        return static_cast<bool>(ask(rule, s, how));
+        return holds(rule, s, how);
     }
 
     [[gnu::noinline]] void lose(const state& s, const value& g) {
@@ -241,13 +248,13 @@ private:
                 }
                 return false;
             });
-        return !any_active<Switching, rule_kind::drop_state>([&](const auto& rule, stats::pruning& entry)
-                                                                 RAMIFY_INLINE {
-                                                                     if (!ask(rule, std::as_const(child))) return false;
-                                                                     ++entry.hits;
-                                                                     if (!rule.exact) lose(child, g);
-                                                                     return true;
-                                                                 });
+        const auto drops = [&](const auto& rule, stats::pruning& entry) RAMIFY_INLINE {
+            if (!holds(rule, child)) return false;
+            ++entry.hits;
+            if (!rule.exact) lose(child, g);
+            return true;
+        };
+        return !any_active<Switching, rule_kind::drop_state>(drops);
     }
 
     // Runs a rewrite, and tells whether it changed anything.

@@ -13,6 +13,9 @@
 
 namespace ramify::detail {
 
+template <class Extras, class Hook>
+concept GenericExtra = Extras::template has<Hook> && !requires { &extra_t<Extras, Hook>::operator(); };
+
 template <class Problem>
 class hooks {
     using extras = typename Problem::extras_type;
@@ -26,6 +29,9 @@ public:
 
     template <class Hook>
     static constexpr bool is_lambda = extras::template has<Hook>;
+
+    template <class Hook>
+    static constexpr bool is_generic = GenericExtra<extras, Hook>;
 
     // Something of this name is there, whatever its signature.
     template <class Hook>

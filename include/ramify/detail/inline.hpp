@@ -1,7 +1,8 @@
 #pragma once
 
-// For the thin layers between a model's `emit` and a driver's loop, which compilers otherwise leave as calls once
-// the hooks inside them have grown. It goes before a member function, or after a lambda's parameters.
+// Private to the library. For the thin layers between a model's `emit` and a driver's loop, which compilers otherwise
+// leave as calls once the hooks inside them have grown. It goes before a member function, or after a lambda's
+// parameters.
 // (`flatten` on the driver would be shorter, but it copies every large hook to every `emit`, and takes minutes.)
 #ifdef __OPTIMIZE__
 #define RAMIFY_INLINE __attribute__((always_inline))

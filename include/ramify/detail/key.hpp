@@ -3,14 +3,15 @@
 
 #include <ramify/detail/fields.hpp>
 
+#include <algorithm>  // with <iterator>, all of std::ranges that is used, and quicker to compile than <ranges>
 #include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <iterator>
 #include <optional>
-#include <ranges>
 #include <tuple>
 #include <type_traits>
 #include <utility>

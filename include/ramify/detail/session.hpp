@@ -66,6 +66,7 @@ public:
 
     [[nodiscard]] const Problem* problem() const { return context_ ? &context_->model.problem() : nullptr; }
     settings_type& settings() { return settings_; }
+    [[nodiscard]] const Problem* problem() const { return context_ ? &context_->model.problem() : nullptr; }
 
     // Unless `Equipped`, the options must be the default ones.
     template <bool Equipped = true>

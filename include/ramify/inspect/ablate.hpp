@@ -13,8 +13,8 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <optional>
-#include <ranges>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -31,18 +31,21 @@ enum class subsets {
 
 struct ablate_settings {
     ramify::subsets subsets = ramify::subsets::each_left_out;
-    std::vector<std::vector<std::string>>
-        list{};                        // if given, these subsets instead: each names the prunings that are on
-    std::vector<std::string> among{};  // if given, only these are switched, and the rest stay as they are
+    // If given, these subsets instead: each names the prunings that are on.
+    std::vector<std::vector<std::string>> list{};
+    // If given, only these are switched, and the rest stay as they are.
+    std::vector<std::string> among{};
 };
 
 namespace detail {
 
 // The part of an ablation that is the same for every driver and problem.
+template <class Ablation = ablation>
 class ablator {
 public:
+    using row = typename Ablation::row;
     // Runs one problem. Later runs are compared with the first that finished.
-    using runner = std::function<ablation::row(const options&)>;
+    using runner = std::function<row(const options&)>;
 
     ablator(ablate_settings settings, options limits) : settings_(std::move(settings)), limits_(std::move(limits)) {
         const options none;
@@ -51,7 +54,7 @@ public:
         if (limits_.memory_limit == none.memory_limit) limits_.memory_limit = std::size_t{1} << 30;
     }
 
-    static ablation::row row_of(const stats& counted, stopped why, bool changed) {
+    static row row_of(const stats& counted, stopped why, bool changed) {
         return {"",
                 counted.prunings,
                 counted.expanded,
@@ -63,15 +66,15 @@ public:
     }
 
     // Without dominates(), `dominance` has nothing to do and is left out.
-    ablation measure(const runner& run, bool has_dominance) {
-        ablation measured{1, {run(limits_)}};
+    Ablation measure(const runner& run, bool has_dominance) {
+        Ablation measured{1, {run(limits_)}};
         measured.rows.front().label = limits_.with.empty() && limits_.without.empty() ? "default" : "as chosen";
         if (runs_.empty()) plan(measured.rows.front().prunings, has_dominance);
         for (const subset& each : runs_) {
             measured.rows.push_back(run(each.chosen));
             measured.rows.back().label = each.label;
         }
-        for (ablation::row& each : measured.rows) {
+        for (row& each : measured.rows) {
             if (!has_dominance) each.prunings.pop_back();
         }
         return measured;
@@ -167,13 +170,13 @@ bool answers_differ(const std::optional<V>& a, const std::optional<V>& b) {
 inline bool answers_differ(const std::vector<std::size_t>& a, const std::vector<std::size_t>& b) { return a != b; }
 
 template <class Driver, class Problem>
-ablation ablate_one(ablator& runs, const Driver& driver, const Problem& problem) {
+auto ablate_one(auto& runs, const Driver& driver, const Problem& problem) {
     std::optional<std::remove_cvref_t<decltype(answer_of(driver(problem, options{})))>> expected;
     const auto run = [&](const options& chosen) {
         const auto result = driver(problem, chosen);
         const bool finished = result.stopped == stopped::finished;
         if (finished && !expected) expected.emplace(answer_of(result));
-        return ablator::row_of(result.stats, result.stopped, finished && answers_differ(*expected, answer_of(result)));
+        return runs.row_of(result.stats, result.stopped, finished && answers_differ(*expected, answer_of(result)));
     };
     return runs.measure(run, traits<problem_t<Problem>>::has_dominance);
 }

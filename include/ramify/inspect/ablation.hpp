@@ -18,7 +18,11 @@
 
 namespace ramify {
 
-struct ablation {
+namespace detail {
+
+// This and its helpers are templates only so that a program that does not use them does not compile them.
+template <class = void>
+struct basic_ablation {
     // One subset of the prunings, over all the problems.
     struct row {
         std::string label{};
@@ -47,7 +51,7 @@ struct ablation {
     std::vector<row> rows{};  // the first has the prunings as the options leave them
 
     // Adds the same subsets on other problems.
-    ablation& operator+=(const ablation& other) {
+    basic_ablation& operator+=(const basic_ablation& other) {
         if (problems == 0) return *this = other;
         if (other.problems > 0 && rows.size() != other.rows.size()) throw error(unlike);
         for (std::size_t i = 0; i < other.rows.size(); ++i) rows[i] += other.rows[i];
@@ -55,44 +59,44 @@ struct ablation {
         return *this;
     }
 
-    [[nodiscard]] std::string table() const { return detail::aligned_text(cells(true)); }
-    [[nodiscard]] std::string markdown() const { return detail::markdown_text(cells(true)); }
-    [[nodiscard]] std::string csv() const { return detail::csv_text(cells(false)); }
+    [[nodiscard]] std::string table() const { return aligned_text(cells(true)); }
+    [[nodiscard]] std::string markdown() const { return markdown_text(cells(true)); }
+    [[nodiscard]] std::string csv() const { return csv_text(cells(false)); }
 
     // On one line.
     [[nodiscard]] std::string json() const {
         std::string text;
         for (const row& each : rows) text.append(text.empty() ? "" : ",").append(json_of(each));
-        return detail::joined({"{\"problems\":", std::to_string(problems), ",\"rows\":[", text, "]}\n"});
+        return joined({"{\"problems\":", std::to_string(problems), ",\"rows\":[", text, "]}\n"});
     }
 
     // A bar chart of expansions on a log scale, in one file.
     [[nodiscard]] std::string svg(std::string_view title = "What each pruning saves") const {
-        std::vector<detail::bar> bars;
+        std::vector<bar> bars;
         for (const row& each : rows) {
-            std::string note =
-                detail::joined({detail::with_commas(each.expanded), " in ", detail::time_text(each.seconds)});
+            std::string note = joined({with_commas(each.expanded), " in ", time_text(each.seconds)});
             if (each.changed > 0) note.append(", answer changed").append(share(each.changed));
             if (each.limited > 0) note.append(", hit the limit").append(share(each.limited));
             bars.push_back({each.label, static_cast<double>(each.expanded), note, each.changed > 0, each.limited > 0});
         }
-        const std::string axis =
-            detail::joined({"states expanded on ", detail::counted(problems, "problem"), " (log scale)"});
-        return detail::chart(title, axis, bars).svg();
+        const std::string axis = joined({"states expanded on ", counted(problems, "problem"), " (log scale)"});
+        return chart(title, axis, bars).svg();
     }
 
-    friend std::ostream& operator<<(std::ostream& out, const ablation& measured) { return out << measured.table(); }
+    friend std::ostream& operator<<(std::ostream& out, const basic_ablation& measured) {
+        return out << measured.table();
+    }
 
 private:
     static constexpr const char* unlike = "ablations of different subsets cannot be added";
 
     [[nodiscard]] std::string share(std::size_t count) const {
-        return problems == 1 ? "" : detail::joined({" on ", std::to_string(count), " of ", std::to_string(problems)});
+        return problems == 1 ? "" : joined({" on ", std::to_string(count), " of ", std::to_string(problems)});
     }
 
     // After the totals comes a column of hits for each pruning that is on somewhere.
-    [[nodiscard]] detail::grid cells(bool for_people) const {
-        detail::grid all{{"prunings", "expanded", "generated", "seconds", "peak_bytes", "changed", "limited"}};
+    [[nodiscard]] grid cells(bool for_people) const {
+        grid all{{"prunings", "expanded", "generated", "seconds", "peak_bytes", "changed", "limited"}};
         if (for_people) all = {{"prunings", "expanded", "x", "time", "memory", "changed", "limited"}};
         for (const row& each : rows) all.push_back(for_people ? readable(each) : exact_figures(each));
         for (std::size_t i = 0; !rows.empty() && i < rows.front().prunings.size(); ++i) {
@@ -100,7 +104,7 @@ private:
             all.front().emplace_back(rows.front().prunings[i].name);
             for (std::size_t r = 0; r < rows.size(); ++r) {
                 const stats::pruning& rule = rows[r].prunings[i];
-                const std::string hits = for_people ? detail::with_commas(rule.hits) : std::to_string(rule.hits);
+                const std::string hits = for_people ? with_commas(rule.hits) : std::to_string(rule.hits);
                 all[r + 1].push_back(rule.on ? hits : for_people ? "off" : "");
             }
         }
@@ -112,10 +116,10 @@ private:
         const double ratio = static_cast<double>(each.expanded) / first;
         const std::string_view at_least = each.limited > 0 ? ">" : "";
         return {each.label,
-                detail::joined({at_least, detail::with_commas(each.expanded)}),
-                detail::joined({at_least, detail::number_text(ratio, std::chars_format::fixed, ratio < 100 ? 2 : 0)}),
-                detail::joined({at_least, detail::time_text(each.seconds)}),
-                detail::size_text(each.peak_bytes),
+                joined({at_least, with_commas(each.expanded)}),
+                joined({at_least, number_text(ratio, std::chars_format::fixed, ratio < 100 ? 2 : 0)}),
+                joined({at_least, time_text(each.seconds)}),
+                size_text(each.peak_bytes),
                 std::to_string(each.changed),
                 std::to_string(each.limited)};
     }
@@ -124,7 +128,7 @@ private:
         return {each.label,
                 std::to_string(each.expanded),
                 std::to_string(each.generated),
-                detail::number_text(each.seconds, std::chars_format::fixed, 6),
+                number_text(each.seconds, std::chars_format::fixed, 6),
                 std::to_string(each.peak_bytes),
                 std::to_string(each.changed),
                 std::to_string(each.limited)};
@@ -134,15 +138,17 @@ private:
         std::string hits;
         for (const stats::pruning& rule : each.prunings) {
             if (!rule.on) continue;
-            hits += detail::joined(
-                {hits.empty() ? "" : ",", detail::json_string(rule.name), ":", std::to_string(rule.hits)});
+            hits += joined({hits.empty() ? "" : ",", json_string(rule.name), ":", std::to_string(rule.hits)});
         }
         const std::vector<std::string> figures = exact_figures(each);
-        return detail::joined({"{\"label\":", detail::json_string(each.label), ",\"expanded\":", figures[1],
-                               ",\"generated\":", figures[2], ",\"seconds\":", figures[3],
-                               ",\"peak_bytes\":", figures[4], ",\"changed\":", figures[5], ",\"limited\":", figures[6],
-                               ",\"hits\":{", hits, "}}"});
+        return joined({"{\"label\":", json_string(each.label), ",\"expanded\":", figures[1],
+                       ",\"generated\":", figures[2], ",\"seconds\":", figures[3], ",\"peak_bytes\":", figures[4],
+                       ",\"changed\":", figures[5], ",\"limited\":", figures[6], ",\"hits\":{", hits, "}}"});
     }
 };
+
+}  // namespace detail
+
+using ablation = detail::basic_ablation<>;
 
 }  // namespace ramify

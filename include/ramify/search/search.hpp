@@ -49,7 +49,12 @@ public:
     // Starts on another problem of the same type, keeping the memory.
     void reset(std::same_as<Problem> auto next) { session_->reset(std::move(next)); }
 
-    void reset(state start) { reset(ramify::problem(std::move(start))); }
+    // The same from another start, with the instance, hooks and targets that it had, but no incumbent or cutoff.
+    void reset(state start) {
+        const Problem* const last = session_->problem();
+        if (last == nullptr) fail("the last reset ended in an exception: reset with a whole problem");
+        reset(last->from(std::move(start)));
+    }
 
     template <class Next = state>
     void reset(Next next, const settings& own) {

@@ -20,6 +20,7 @@ struct bar {
     bool changed, limited;
 };
 
+template <class = void>
 class chart {
 public:
     // The first bar is the one that the others are compared with.

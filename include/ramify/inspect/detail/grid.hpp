@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <concepts>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -25,7 +26,7 @@ inline std::string size_text(std::size_t bytes) {
     return number_text(small ? kibibytes : kibibytes / 1024, std::chars_format::fixed, 1) + (small ? " KiB" : " MiB");
 }
 
-inline std::string aligned_text(const grid& cells) {
+std::string aligned_text(const std::same_as<grid> auto& cells) {
     std::vector<std::size_t> widths(cells.front().size());
     for (const auto& row : cells) {
         for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], letters_in(row[i]));
@@ -40,7 +41,7 @@ inline std::string aligned_text(const grid& cells) {
     return text;
 }
 
-inline std::string markdown_text(const grid& cells) {
+std::string markdown_text(const std::same_as<grid> auto& cells) {
     std::string text;
     for (const auto& row : cells) {
         for (const std::string& cell : row) {
@@ -60,7 +61,7 @@ inline std::string markdown_text(const grid& cells) {
 }
 
 // A spreadsheet would run a cell that begins like a formula, unless an apostrophe comes first.
-inline std::string csv_text(const grid& cells) {
+std::string csv_text(const std::same_as<grid> auto& cells) {
     std::string text;
     for (const auto& row : cells) {
         for (const std::string& cell : row) {
