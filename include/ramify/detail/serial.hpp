@@ -15,9 +15,11 @@
 #include <functional>
 #include <iterator>
 #include <memory>
+#include <new>
 #include <span>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace ramify::detail {
@@ -176,11 +178,11 @@ public:
     template <class T>
     [[nodiscard]] T read() {
         if constexpr (SavedAsBytes<T>) {
-            std::array<std::byte, sizeof(T)> bytes;
+            alignas(T) std::array<std::byte, sizeof(T)> bytes;
             raw(bytes.data(), sizeof(T));
-            const T thing = std::bit_cast<T>(bytes);
-            check_flags(thing);
-            return thing;
+            T& thing = *std::launder(reinterpret_cast<T*>(bytes.data()));
+            check_flags(thing);  // before it is copied
+            return std::move(thing);
         } else {
             T thing{};
             (*this)(thing);
