@@ -39,8 +39,11 @@ struct chunk {
             pages::unmap(old.data, old.bytes);
         } else {
             if (memory.limit < tight_limit && old.bytes >= worth_returning) pages::discard(old.data, old.bytes);
-            over_aligned(alignment) ? ::operator delete(old.data, std::align_val_t{alignment})
-                                    : ::operator delete(old.data);
+            if (over_aligned(alignment)) {  // not ?:, of which clang 19 runs both sides here
+                ::operator delete(old.data, std::align_val_t{alignment});
+            } else {
+                ::operator delete(old.data);
+            }
         }
         memory.remove(old.bytes);
     }
