@@ -68,7 +68,7 @@ def bundle(main: Path, folders: Sequence[Path], limit: int) -> Bundle:
     program = Program(main, folders, [main.parent, main.resolve().parent.parent, ROOT / "examples"], INCLUDE)
     if not program.library_headers and not any(line.tokens for line in program.lines):
         raise BundleError(f"{main}: there is no code in this file")
-    library = Library(INCLUDE, program.library_headers)
+    library = Library(INCLUDE, program.library_headers, program.defined_for_library())
     headers = library.needed_by(program.lines)
     top = notice() if headers else ""
     text = choose((top + version for version in versions(program, library, headers)), limit)

@@ -10,11 +10,12 @@ from source import BRANCHING, OPENING, PRAGMA_ONCE, Line, code_of, read, with_de
 from uses import uses_in
 
 
-def without_boost(lines: Iterable[Line]) -> Iterator[Line]:
-    """Takes the #else of each conditional that looks for a header of Boost."""
+def decided(lines: Iterable[Line], defined: set[str]) -> Iterator[Line]:
+    """Takes the #else of each conditional that looks for Boost, or for the absence of a macro that is `defined`."""
     level, skipping = 0, False
     for line, depth in with_depth(lines):
-        if line.directive == "if" and "<boost/" in line.spelling():
+        is_false = line.directive == "if" and "<boost/" in line.spelling()
+        if level == 0 and (is_false or (line.directive == "ifndef" and line.tokens[2] in defined)):
             level, skipping = depth, True
         elif depth == level and line.directive in ("else", "endif"):
             level, skipping = depth if line.directive == "else" else 0, False
@@ -23,12 +24,12 @@ def without_boost(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 class Header:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, defined: set[str]) -> None:
         self.includes: list[str] = []  # the library's own headers
         self.system: list[str] = []  # directives that include the others, each with the conditions round it
         self.lines: list[Line] = []  # the rest
         conditions: list[list[str]] = []
-        for line in without_boost(read(path)):
+        for line in decided(read(path), defined):
             if line.directive in OPENING:
                 conditions.append([])
             if line.directive in (*OPENING, *BRANCHING):
@@ -51,15 +52,15 @@ class Header:
 
 
 class Library:
-    def __init__(self, folder: Path, included: Sequence[str]) -> None:
-        self._folder, self._included = folder, included
+    def __init__(self, folder: Path, included: Sequence[str], defined: set[str]) -> None:
+        self._folder, self._included, self._defined = folder, included, defined
         self.headers: dict[str, Header] = {}  # all that an ordinary build reads, each after those that it includes
         for name in included:
             self._load(name)
 
     def _load(self, name: str) -> None:
         if name not in self.headers:
-            header = Header(self._folder / name)
+            header = Header(self._folder / name, self._defined)
             for each in header.includes:
                 self._load(each)
             self.headers[name] = header

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import macros
 import system
 from source import BRANCHING, OPENING, PRAGMA_ONCE, BundleError, Line, read, split, with_depth
 
@@ -59,6 +60,12 @@ class Program:
         self._once: dict[Path, str] = {}
         self._open: list[Path] = []
         self._add_file(main, read(main))
+
+    def defined_for_library(self) -> set[str]:
+        """The macros that are defined where the library stands, whatever the judge's conditions."""
+        before = [line for line, depth in list(with_depth(self.lines))[: self.library_place] if depth == 0]
+        undefined = {line.tokens[-1] for line in self.lines if line.directive == "undef"}
+        return {line.tokens[2] for line in macros.definitions(before)} - undefined
 
     def _add_file(self, path: Path, lines: Sequence[Line], guard_is_open: bool = False) -> None:
         self.files.add(path.resolve())
