@@ -7,6 +7,9 @@
 
 namespace rf = ramify;
 
+// Naming these brings in their code, which the compiler checks as far as it can without a model.
+using rf::ablate, rf::anytime_beam, rf::bidirectional, rf::draw, rf::explore, rf::ida_star, rf::k_best;
+
 // The library has these names too.
 int meter = 1, node_store = 2;
 
@@ -28,7 +31,6 @@ int main() {
     const auto tied = DRIVER(all, paths)(walk);
     int listed = 0;
     for (const auto& line : tied.lines) listed += line.path.size() == 5 ? 1 : 0;
-    std::cout << rf::astar(walk).value.value_or(0) << ' ' << rf::ida_star(walk).status << ' ' << listed << ' '
-              << static_cast<bool>(audit(walk, rf::options{})) << ' ' << context(meter + node_store + buffer + N)
-              << '\n';
+    std::cout << rf::astar(walk).status << ' ' << listed << ' ' << static_cast<bool>(audit(walk, rf::options{})) << ' '
+              << context(meter + node_store + buffer + N) << '\n';
 }

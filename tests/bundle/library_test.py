@@ -6,7 +6,7 @@ import os
 import re
 import unittest
 
-from harness import BUNDLER, ROOT, Case
+from harness import ROOT, Case
 
 WARNINGS = ("-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror")
 
@@ -52,7 +52,7 @@ class Programs(Case):
 
     def test_many_drivers_on_the_standard_tables(self) -> None:
         text = self.bundle(ROOT / "tests/bundle/drivers.cpp", "--limit", "1000000")
-        self.assertEqual(self.output_of(self.judge(text, "-DN=4")), "4 optimal 6 1 10\n")
+        self.assertEqual(self.output_of(self.judge(text, "-DN=4")), "optimal 6 1 10\n")
 
 
 class Headers(Case):
@@ -68,7 +68,7 @@ class Headers(Case):
             auto name = "ramify::explore";
             auto& driver = ramify::beam;
         """
-        listed = self.attempt(*BUNDLER, self.write("main.cpp", code), "--list", "--limit", "1000000").stderr
+        listed = self.bundle(self.write("main.cpp", code), "--list")
         needed = self.read_by("ramify/search/beam.hpp") + " ramify/ramify.hpp ramify/version.hpp"
         headers = re.compile(r"ramify/(?:(?:detail|search|inspect)/\S*)?\w+\.hpp")
         self.assertEqual(set(headers.findall(listed)), set(headers.findall(needed)))

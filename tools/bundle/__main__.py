@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from bundle import INCLUDE, bundle, encode
+from bundle import INCLUDE, Bundle, encode
 from source import BundleError
 
 
@@ -19,7 +19,7 @@ def parse_arguments() -> argparse.Namespace:
         "-I", dest="folders", type=Path, action="append", default=[], metavar="FOLDER", help="more of your headers"
     )
     parser.add_argument("--limit", type=int, default=100_000, metavar="N", help="the judge's, in characters (100000)")
-    parser.add_argument("--list", action="store_true", help="name the library's headers that went in")
+    parser.add_argument("--list", action="store_true", help="only name the library's headers that would go in")
     arguments = parser.parse_args()
     if arguments.limit < 1:
         parser.error("--limit must be positive")
@@ -45,14 +45,17 @@ def write(data: bytes, output: Path | None, inputs: set[Path]) -> None:
 def main() -> int:
     arguments = parse_arguments()
     try:
-        made = bundle(arguments.file, arguments.folders, arguments.limit)
-        data = encode(made.text)
-        write(data, arguments.output, {*made.files, *INCLUDE.rglob("*.hpp")})
+        made = Bundle(arguments.file, arguments.folders)
+        for warning in made.program.warnings:
+            print(warning, file=sys.stderr)
+        if arguments.list:
+            print(*made.headers, sep="\n")
+            return 0
+        data = encode(made.text(arguments.limit))
+        write(data, arguments.output, {*made.program.files, *INCLUDE.rglob("*.hpp")})
     except BundleError as error:
         print(error, file=sys.stderr)
         return 2
-    for line in [*made.warnings, *(made.headers if arguments.list else [])]:
-        print(line, file=sys.stderr)
     over = len(data) > arguments.limit
     verdict = f": over the limit of {arguments.limit:,}" if over else ""
     print(f"{len(data):,} characters, with {len(made.headers)} of the library's headers{verdict}", file=sys.stderr)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import system
 from layout import compact
@@ -16,13 +15,6 @@ from source import BundleError
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = ROOT / "include"
 SPARE = 0.1  # of the limit, since judges count in different ways
-
-
-class Bundle(NamedTuple):
-    text: str
-    headers: list[str]  # the library's that it holds
-    files: set[Path]  # the user's
-    warnings: list[str]
 
 
 def encode(text: str) -> bytes:
@@ -64,12 +56,14 @@ def choose(texts: Iterable[str], limit: int) -> str:
     return next((text for text in tried if len(encode(text)) <= min(limit, 1.02 * len(shortest))), shortest)
 
 
-def bundle(main: Path, folders: Sequence[Path], limit: int) -> Bundle:
-    program = Program(main, folders, [main.parent, main.resolve().parent.parent, ROOT / "examples"], INCLUDE)
-    if not program.library_headers and not any(line.tokens for line in program.lines):
-        raise BundleError(f"{main}: there is no code in this file")
-    library = Library(INCLUDE, program.library_headers, program.defined_for_library())
-    headers = library.needed_by(program.lines)
-    top = notice() if headers else ""
-    text = choose((top + version for version in versions(program, library, headers)), limit)
-    return Bundle(text, headers, program.files, program.warnings)
+class Bundle:
+    def __init__(self, main: Path, folders: Sequence[Path]) -> None:
+        self.program = Program(main, folders, [main.parent, main.resolve().parent.parent, ROOT / "examples"], INCLUDE)
+        if not self.program.library_headers and not any(line.tokens for line in self.program.lines):
+            raise BundleError(f"{main}: there is no code in this file")
+        self._library = Library(INCLUDE, self.program.library_headers, self.program.defined_for_library())
+        self.headers = self._library.needed_by(self.program.lines)
+
+    def text(self, limit: int) -> str:
+        top = notice() if self.headers else ""
+        return choose((top + version for version in versions(self.program, self._library, self.headers)), limit)
