@@ -38,6 +38,7 @@ TEST_CASE("a file reads the same however it was saved") {
     CHECK(lines_of("a b\r\rc'\r\x1a") == clean);
     CHECK(lines_of("\ufeffa\u00a0b \t\n  \nc\u2019\n\n") == clean);
     CHECK(lines_of("a b\n\nc\x92") == clean);
+    CHECK(lines_of("a b\n```\nc'\n```\n") == clean);
     CHECK(lines_of("\xff\xfe"
                    "a\0 \0b\0\r\0\n\0\r\0\n\0c\0\x19\x20"s) == clean);
     CHECK(lines_of("\xfe\xff\0a\0 \0b\0\n\0\n\0c\0'"s) == clean);

@@ -72,6 +72,9 @@ TEST_CASE("a cube is taken as people type it") {
     check_optimal(solve({""}), "", 0);
     check_optimal(solve({"R L'"}), "R L'", 0);
     check_optimal(solve({"R\u2019\u00a0U\u2032"}), "R' U'", 2);
+    check_optimal(solve({"R'U'"}), "R' U'", 2);
+    check_optimal(solve({"Ri Ui"}), "R' U'", 2);
+    check_optimal(solve({"F'2"}), "F2", 2);
     check_optimal(solve({"R", "U2'"}), "R U2", 3);
     check_optimal(solve({"R U2'", "--metric", "HTM"}), "R U2", 2);
     check_optimal(solve({"x' R"}), "x' R", 1);
@@ -85,6 +88,16 @@ TEST_CASE("a cube is taken as people type it") {
         check_optimal(answers[0], "R U", 2);
         check_optimal(answers[1], "F2", 2);
     }
+}
+
+TEST_CASE("a list may have a title, but a mistyped scramble is not one") {
+    const auto answers = support::run_json("cube", {"solve", "-"}, "Scrambles for May 2024\nDAY 19\nMy list\nR U\n");
+    REQUIRE(answers.size() == 1);
+    CHECK(answers[0].at("name") == "1");
+    for (const char* first : {"R Q", "Q", "RUFQ", "M E S", "RUER", "rug", "m'um'", "Rw Uw", "Scramble: R U"}) {
+        support::check_refused(support::run("cube", {"solve", "-"}, first + std::string("\nR\n")), "input:1: ");
+    }
+    support::check_refused(support::run("cube", {"solve", "-"}, "R\nTotal\n"), "input:2: ");
 }
 
 TEST_CASE("people get the net and the moves, without colour codes in a pipe") {
@@ -113,6 +126,7 @@ TEST_CASE("the shared flags are checked") {
         {"--time-limit", {"-1", "nan", "inf", "1e30", "soon"}},
         {"--memory-limit", {"-1", "0", "99999999999999"}},
         {"--width", {"0", "2.5"}},
+        {"--threads", {"-1", "2.5", "1025", "all"}},
         {"--driver", {"explore"}},
         {"--metric", {"stm"}},
         {"--with", {"luck"}},

@@ -1,9 +1,7 @@
 // The grid program, against published lengths and against Bellman and Ford's relaxation.
 #include <doctest/doctest.h>
-#include <unistd.h>
 
 #include <cmath>
-#include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <limits>
@@ -15,6 +13,7 @@
 #include <vector>
 
 #include "common/text.hpp"
+#include "scratch.hpp"
 #include "support/examples.hpp"
 
 namespace {
@@ -33,17 +32,6 @@ struct Point {
 struct Query {
     Point start;
     Point goal;
-};
-
-/// A file that lasts as long as this object.
-struct Scratch {
-    const std::string path;
-
-    explicit Scratch(const std::string& name, const std::string& text = "")
-        : path(std::filesystem::temp_directory_path() / ("grid_test_" + std::to_string(getpid()) + name)) {
-        std::ofstream(path) << text;
-    }
-    ~Scratch() { std::filesystem::remove(path); }
 };
 
 int width_of(const Rows& rows) { return static_cast<int>(rows[0].size()); }
@@ -120,8 +108,8 @@ std::string scenario_text(const Rows& rows, const std::vector<Query>& queries) {
 }
 
 support::Finished run(const std::string& map, const std::string& scenario, Strings arguments = {}) {
-    const Scratch file(".map", map);
-    arguments.insert(arguments.begin(), {file.path, "-", "--json"});
+    const support::Scratch folder;
+    arguments.insert(arguments.begin(), {folder.write("a.map", map), "-", "--json"});
     return support::run("grid", arguments, scenario);
 }
 
@@ -210,11 +198,11 @@ TEST_CASE("a very long route does not overflow") {
 
 TEST_CASE("a picture shows the expanded cells and the route") {
     const Rows rows{".....", "@@@@@", "....."};
-    const Scratch picture(".svg");
+    const support::Scratch folder;
     const auto finished = run(map_text(rows), scenario_text(rows, {{{0, 0}, {4, 0}}, {{1, 2}, {3, 2}}}),
-                              {"--query", "2", "--draw", picture.path});
+                              {"--query", "2", "--draw", folder.path("a.svg")});
     CHECK(json::parse(finished.out).at("name") == "2");
-    std::ifstream file(picture.path);
+    std::ifstream file(folder.path("a.svg"));
     const std::string svg(std::istreambuf_iterator<char>(file), {});
     const auto last_attribute = [&](const std::string& id) {
         const auto end = svg.find("'/>", svg.find("id='" + id));
@@ -247,6 +235,8 @@ TEST_CASE("bad input is refused with its line") {
     check_refused(run(map + ".....\n", across), ".map:8: the map has more rows");
     check_refused(run("height 3\nwidth 5\nmap\n.....\n", across), ".map:4: the map ends after 1 of its 3 rows");
     check_refused(run("height 8193\nwidth 5\nmap\n", across), ".map:1: the height must be");
+    check_refused(run("height 8192\nwidth 8192\nmap\n.\n", across), ".map:4: the row is too short");
+    check_refused(support::run("grid", {"-", "-"}, map), "only one file can be standard input");
     check_refused(run(across, map), ".map: is not a map");
     check_refused(run(map, across + "0 a.map 5 3 0 0 5 2 4\n"), ":3: to lie within the map, goal x must be");
     check_refused(run(map, across + "0 a.map 5 3 0 -1 2 2 4\n"), ":3: to lie within the map, start y must be");

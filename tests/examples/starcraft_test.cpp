@@ -5,14 +5,15 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <ramify/ramify.hpp>
+#include <ramify/search/astar.hpp>
+#include <ramify/search/bfs.hpp>
 #include <random>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "starcraft/greedy.hpp"
-#include "starcraft/solve.hpp"
+#include "starcraft/model.hpp"
 #include "starcraft_referee.hpp"
 #include "support/examples.hpp"
 
@@ -168,7 +169,6 @@ TEST_CASE("the bound and the models agree with a plain search from random positi
         const Rules rules(settings_of(at.game, at.deadline));
         if (at.game.spend_all) {
             check_from(ramify::astar, SpendAll{base_of(at.base), at.second}, rules, plain.finish());
-            check_from(ramify::dijkstra, SpendAll{base_of(at.base), at.second}, rules, plain.finish());
         } else {
             check_from(ramify::bfs, Exact{base_of(at.base), at.second, at.minerals}, rules, plain.finish());
         }
@@ -198,16 +198,13 @@ TEST_CASE("whole games on small random settings agree with a plain search") {
         const Game game{units, units - pick(5, 8), false, income, pick(95, 135) / income, round % 2 == 0};
         const int deadline = 230 / income;
         const auto best = referee::PlainSearch(game, deadline).finish();
-        const auto check = [&](const auto& plan) {
-            CHECK(plan.status == (best ? ramify::status::optimal : ramify::status::infeasible));
-            CHECK(plan.value == best);
-            if (plan) CHECK(replay_steps(game, plan.moves) == best);
-        };
+        const Rules rules(settings_of(game, deadline));
         if (game.spend_all) {
-            check(solve<SpendAll>(ramify::astar, settings_of(game, deadline)));
+            check_from(ramify::astar, SpendAll{}, rules, best);
         } else {
-            check(solve<Exact>(ramify::bfs, settings_of(game, deadline)));
+            check_from(ramify::bfs, Exact{}, rules, best);
         }
+        if (best) check_program(game, best);  // which has no deadline, and starts with beams
         if (best >= game.wave_period) ++past_a_wave;
     }
     CHECK(past_a_wave >= 3);

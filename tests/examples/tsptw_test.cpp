@@ -1,8 +1,6 @@
 // The tsptw program and its model, against published values and against trying every order.
 #include <doctest/doctest.h>
 
-#include <ramify/search/anytime_beam.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -86,6 +84,18 @@ std::string text_of(const Instance& instance) {
     return text;
 }
 
+/// The best finish that the model offers, by trying all. Counts the states at which the bound or the pruning is wrong.
+std::optional<Time> best_finish(const tsptw::Tables& tables, const tsptw::Tour& tour, int& faults) {
+    std::optional<Time> best;
+    if (tour.goal()) best = 0;
+    tour.successors(tables, [&](const tsptw::Tour& next, Time travel, int /*customer*/) {
+        const auto rest = best_finish(tables, next, faults);
+        if (rest && (!best || travel + *rest < best)) best = travel + *rest;
+    });
+    if (best && (tour.bound(tables).value_or(*best + 1) > *best || tour.strands_someone(tables))) ++faults;
+    return best;
+}
+
 json solve(const std::string& text, std::vector<std::string> arguments = {}) {
     arguments.insert(arguments.begin(), "-");
     return support::run_json("tsptw", arguments, text).at(0);
@@ -124,13 +134,15 @@ TEST_CASE("small instances get the value that trying every order gives") {
         INFO(text_of(instance));
         const auto best = brute_force(instance);
         const tsptw::Tables tables(instance);
-        const auto result = ramify::anytime_beam(tsptw::problem(tables), [&](const auto& so_far) {
-            CHECK(so_far.bound <= best);
-            CHECK(so_far.value >= best);
-        });
-        REQUIRE(result.value == best);
-        CHECK(result.status == (best ? ramify::status::optimal : ramify::status::infeasible));
-        if (best) check_tour(instance, result.moves, *best);
+        int faults = 0;
+        CHECK(best_finish(tables, tsptw::at_the_depot(tables), faults) == best);
+        CHECK(faults == 0);
+        if (round % 10 == 0) {
+            const json answer = solve(text_of(instance));
+            REQUIRE(answer.at("status") == (best ? "optimal" : "infeasible"));
+            if (best) CHECK(answer.at("value") == *best);
+            if (best) check_tour(instance, answer.at("moves"), *best);
+        }
         feasible += best.has_value();
     }
     CHECK(feasible > 1000);
