@@ -87,8 +87,7 @@ private:
         return found ? found.moves : found.closest.moves;
     }
 
-    using Problem = decltype(ramify::problem(std::declval<Line>(), std::declval<Outlook&>()));
-    using Search = decltype(ramify::search(ramify::beam, std::declval<Problem>()));
+    using Search = ramify::search_for<ramify::beam, ramify::problem_for<Line, Outlook>>;
 
     Settings settings_;
     Budget budget_;

@@ -60,8 +60,8 @@ Plan<Model> scout(const Settings& settings, ramify::options options) {
 template <class Model>
 Plan<Model> solve(const auto& search, const Settings& settings, ramify::options options = {}) {
     const bool saved = !options.checkpoint.file.empty();
-    const ramify::options unlimited{.threads = options.threads, .stop = options.stop, .progress = options.progress};
-    Plan<Model> plan = scout<Model>(settings, saved ? unlimited : options);
+    const ramify::options repeatable{.node_limit = 30'000, .stop = options.stop, .progress = options.progress};
+    Plan<Model> plan = scout<Model>(settings, saved ? repeatable : options);
     if (saved) options.time_limit += std::chrono::duration<double>(plan.stats.seconds);
     if (options.stop.stop_requested()) options.checkpoint = {};  // the beams were cut short
     improve(plan, settings, options, search);
