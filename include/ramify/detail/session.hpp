@@ -66,7 +66,6 @@ public:
 
     [[nodiscard]] const Problem* problem() const { return context_ ? &context_->model.problem() : nullptr; }
     settings_type& settings() { return settings_; }
-    [[nodiscard]] const Problem* problem() const { return context_ ? &context_->model.problem() : nullptr; }
 
     // Unless `Equipped`, the options must be the default ones.
     template <bool Equipped = true>
