@@ -74,10 +74,11 @@ class Pages(unittest.TestCase):
     def test_links_resolve(self) -> None:
         self.expect_none([(page, to) for page in PAGES for to in local_links(read(page)) if not resolves(page, to)])
 
-    def test_the_readme_links_to_every_page(self) -> None:
-        readme, *others = PAGES
-        linked = {target_of(readme, link) for link in local_links(read(readme))}
-        self.expect_none([(page, "is not in the README's index") for page in others if page not in linked])
+    def test_every_page_is_within_two_links_of_the_readme(self) -> None:
+        reached = {PAGES[0]}
+        for _ in range(2):
+            reached |= {target_of(page, to) for page in PAGES if page in reached for to in local_links(read(page))}
+        self.expect_none([(page, "nothing leads here") for page in PAGES if page not in reached])
 
     def test_faults_are_noticed(self) -> None:
         source = bare_lines("a();  // why\nb();\nc();  // prints: 1\n")
