@@ -1,4 +1,6 @@
 // The tuned bot alone, as a contest takes it: it needs the library and nothing else.
+#define RAMIFY_NO_THREADS  // It plays on one core, and its bundle is shorter.
+
 #include "photosynthesis/bot.hpp"
 
 #include <iostream>

@@ -27,7 +27,7 @@ class Bot(Case):
     def test_it_fits_and_plays_the_same_moves(self) -> None:
         source = ROOT / "examples/photosynthesis/bot.cpp"
         text = self.bundle(source)
-        self.assertLess(len(text.encode()), 100_000)
+        self.assertLess(len(text.encode()), 95_000)  # The limit is 100,000.
         self.assertNotIn("boost", text)
         self.assertIn((ROOT / "LICENSE").read_text(), text)
         self.assertIn(source.read_text().partition("int main")[2], text)
@@ -52,7 +52,7 @@ class Programs(Case):
 
     def test_many_drivers_on_the_standard_tables(self) -> None:
         text = self.bundle(ROOT / "tests/bundle/drivers.cpp", "--limit", "1000000")
-        self.assertEqual(self.output_of(self.judge(text, "-DN=4")), "optimal 6 1 10\n")
+        self.assertEqual(self.output_of(self.judge(text, "-DN=4", compiler="clang++")), "optimal 6 1 10\n")
 
 
 class Headers(Case):
