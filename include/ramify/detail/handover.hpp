@@ -259,8 +259,8 @@ private:
                 next.entered = range == nullptr || table.stays_within(next.place, *range);
                 next.entered ? enter_one(owner, next) : left_over.store(true);
             };
-            const std::span<entry> all(desks_[owner].accepted.begin(), desks_[owner].accepted.end());
-            pipeline(all, [&](const entry& next) { table.prefetch(next.place); }, [](const entry& /*next*/) {}, use);
+            const std::span<entry> own{desks_[owner].accepted.begin(), desks_[owner].accepted.end()};
+            pipeline(own, [&](const entry& next) { table.prefetch(next.place); }, [](const entry& /*next*/) {}, use);
         };
         team_->each_own([&](std::size_t owner) {
             const hash_range range = range_of(owner, desks_.size());
