@@ -2,13 +2,13 @@
 #pragma once
 
 #include <ramify/detail/checks.hpp>
-#include <ramify/detail/containers.hpp>
 #include <ramify/detail/emitter.hpp>
 #include <ramify/detail/hooks.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/key.hpp>
 #include <ramify/detail/maybe.hpp>
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/target_set.hpp>
 #include <ramify/detail/traits.hpp>
 
 #include <cstddef>
@@ -16,7 +16,6 @@
 #include <optional>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace ramify::detail {
 
@@ -59,7 +58,8 @@ public:
 
     explicit model(Problem problem) : hooks_(std::move(problem)) {
         if constexpr (facts::has_targets) {
-            for (const user_state& target : targets()) targets_[hash(begin_at(target))].push_back(begin_at(target));
+            targets_.expect(targets().size());
+            for (const user_state& target : targets()) targets_.add(hash(begin_at(target)), begin_at(target));
         }
     }
 
@@ -224,12 +224,7 @@ public:
 
     [[nodiscard]] bool goal([[maybe_unused]] const state& s) const {
         if constexpr (facts::has_targets) {
-            const auto found = targets_.find(hash(s));
-            if (found == targets_.end()) return false;
-            for (const state& target : found->second) {
-                if (alike(s, target) && dominates(s, target)) return true;
-            }
-            return false;
+            return targets_.any(hash(s), [&](const state& target) { return alike(s, target) && dominates(s, target); });
         } else if constexpr (facts::has_goal) {
             return static_cast<bool>(ask<goal_hook>(s));
         } else {
@@ -296,10 +291,8 @@ private:
         return {h, saturated_sum(g, h)};
     }
 
-    using target_table = hash_map<std::uint64_t, std::vector<state>>;
-
     hooks<Problem> hooks_;
-    [[no_unique_address]] only_if<facts::has_targets, target_table> targets_;  // by hash
+    [[no_unique_address]] only_if<facts::has_targets, target_set<state>> targets_;
 };
 
 }  // namespace ramify::detail

@@ -67,11 +67,24 @@ public:
     [[nodiscard]] const Problem* problem() const { return context_ ? &context_->model.problem() : nullptr; }
     settings_type& settings() { return settings_; }
 
-    // Unless `Equipped`, the options must be the default ones.
-    template <bool Equipped = true>
+    // Without `HasOptions` they must be the default ones, and the code for the others is not compiled.
+    template <bool HasOptions = true>
     result_type& run(const options& chosen, const callback& on_better) {
-        if constexpr (Equipped) equip();
-        return run_as_equipped(chosen, on_better);
+        prepare<HasOptions>(chosen);
+        const std::uint64_t known = search().solutions_found;
+        if constexpr (HasOptions) saving_ = !chosen.checkpoint.file.empty() && open_checkpoint(chosen);
+        search().pause_on_solution = on_better || chosen.gap > 0;
+        const phase before = std::exchange(phase_, phase::broken);  // stays so if a hook throws
+        announce(known, on_better);
+        phase_ = before == phase::finished ? before : work<HasOptions>(chosen, on_better);
+        if constexpr (HasOptions) save(chosen);
+        try {
+            write_result();  // which calls hooks too
+        } catch (...) {
+            phase_ = phase::broken;
+            throw;
+        }
+        return result_;
     }
 
     result_type take_result() { return std::move(result_); }
@@ -98,24 +111,7 @@ private:
 
     context_type& search() { return *context_; }  // NOLINT(bugprone-unchecked-optional-access)
 
-    result_type& run_as_equipped(const options& chosen, const callback& on_better) {
-        prepare(chosen);
-        const std::uint64_t known = search().solutions_found;
-        saving_ = !chosen.checkpoint.file.empty() && open_checkpoint(chosen);
-        search().pause_on_solution = on_better || chosen.gap > 0;
-        const phase before = std::exchange(phase_, phase::broken);  // stays so if a hook throws
-        announce(known, on_better);
-        phase_ = before == phase::finished ? before : work(chosen, on_better);
-        save(chosen);
-        try {
-            write_result();  // which calls hooks too
-        } catch (...) {
-            phase_ = phase::broken;
-            throw;
-        }
-        return result_;
-    }
-
+    template <bool HasOptions>
     void prepare(const options& chosen) {
         if (phase_ == phase::broken) fail("this search ended in an exception: reset it first");
         if (chosen.gap > 0 && !Number<value>) fail("a gap needs values that are numbers");
@@ -123,10 +119,11 @@ private:
         begin_budget(chosen);
         result_.stats.checkpoint_error.clear();
         if (phase_ == phase::fresh) {
-            set_switches(search().rules.counts.prunings, chosen);
+            if constexpr (HasOptions || model::rule_facts::count > 0)
+                set_switches(search().rules.counts.prunings, chosen);
             started_ = recalled_ = false;
             if constexpr (solves) begin_result();
-        } else {
+        } else if constexpr (HasOptions) {
             check_switches(search().rules.counts.prunings, chosen);
         }
     }
@@ -134,14 +131,6 @@ private:
     void begin_budget(const options& chosen) {
         search().budget.begin(chosen);
         if constexpr (may_own_memory<model>) search().budget.watch_process(memory_);
-    }
-
-    // Names the code that only options can ask for, so that it is compiled.
-    void equip() {
-        if constexpr (saves) keeper_.equip();
-#ifndef RAMIFY_NO_THREADS
-        if constexpr (parallel) hire_ = [](engine_type& engine) { engine.hire(); };
-#endif
     }
 
     // The limits count from when the file has been read, so that short runs get on however large it is.
@@ -174,18 +163,22 @@ private:
         return improved;
     }
 
-    phase work(const options& chosen, const callback& on_better) {
+    template <bool HasOptions>
+    phase work([[maybe_unused]] const options& chosen, const callback& on_better) {
         for (;; search().budget.resume()) {
             const std::uint64_t known = search().solutions_found;
-            const bool finished = advance();
-            const bool improved = announce(known, on_better);
+            const bool finished = advance<HasOptions>();
+            [[maybe_unused]] const bool improved = announce(known, on_better);
             if (finished) return phase::finished;
-            if (!search().budget.reason()) look(chosen, improved);
+            if constexpr (HasOptions) {
+                if (!search().budget.reason()) look(chosen, improved);
+                if (!search().budget.reason() && search().budget.woken()) save(chosen);
+            }
             if (search().budget.reason()) return phase::paused;
-            if (search().budget.woken()) save(chosen);
         }
     }
 
+    template <bool HasOptions>
     bool advance() {
         try {
             if (!started_ && recalled_) {  // loading was cut short
@@ -194,7 +187,11 @@ private:
             }
             if (!started_) engine_.start(search(), settings_);
             started_ = true;
-            if (hire_ != nullptr && search().budget.threads() > 1) hire_(engine_);
+#ifndef RAMIFY_NO_THREADS
+            if constexpr (HasOptions && parallel) {
+                if (search().budget.threads() > 1) engine_.hire();
+            }
+#endif
             return engine_.advance();
         } catch (const out_of_memory&) {
             search().budget.stop(stopped::memory_limit);
@@ -313,7 +310,7 @@ private:
     double seconds_ = 0;
     phase phase_ = phase::fresh;
     bool started_ = false;
-    void (*hire_)(engine_type&) = nullptr;
+
     bool saving_ = false;
     bool recalled_ = false;  // the answer has been loaded; unless `started_`, the work has not
     typename model::best_value recalled_open_;

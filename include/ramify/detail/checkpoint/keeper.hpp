@@ -66,18 +66,14 @@ class keeper {
     static constexpr bool possible = Savable<typename model::value> && engine::possible;
 
 public:
-    // Nothing else names the code below, so it is compiled only where this is.
-    void equip() {
-        open_ = &keeper::open_file;
-        if constexpr (possible) save_ = &keeper::save_file;
-    }
-
     // Refuses what would fail later, and loads the file if it is there and the search has yet to begin.
     // Returns whether there will be anything to save.
-    bool open(Session& run, const checkpoint& where) { return open_(heading_, run, where); }
+    bool open(Session& run, const checkpoint& where) { return open_file(heading_, run, where); }
 
     // A failure is only noted, since the search and its answer are worth more than the file.
-    void save(Session& run, const checkpoint& where, bool finished) { save_(heading_, run, where, finished); }
+    void save([[maybe_unused]] Session& run, [[maybe_unused]] const checkpoint& where, [[maybe_unused]] bool finished) {
+        if constexpr (possible) save_file(heading_, run, where, finished);
+    }
 
 private:
     [[gnu::cold]] static bool open_file([[maybe_unused]] checkpoint_heading& heading, [[maybe_unused]] Session& run,
@@ -197,8 +193,6 @@ private:
     }
 
     checkpoint_heading heading_;
-    bool (*open_)(checkpoint_heading&, Session&, const checkpoint&) = nullptr;
-    void (*save_)(const checkpoint_heading&, Session&, const checkpoint&, bool) = nullptr;
 };
 
 // What a driver's Spec derives from if it can be saved.
