@@ -1,4 +1,5 @@
 // Values at the edge of their type, and bounds that have tripped other libraries.
+#include <chrono>
 #include <cstdint>
 #include <limits>
 #include <map>
@@ -135,6 +136,20 @@ TEST_CASE("a negative edge needs a bound, and a driver that can allow for it") {
             return n == 5;
         });
     CHECK_ERROR(ramify::dijkstra(negated_scores), "negative");
+}
+
+TEST_CASE("sorting out a great many close values can be stopped at any time, and goes on") {
+    Net<double> net{{{'A', 'B', 1}, {'B', 'G', 1}}};
+    for (int value = 1'000'000; value >= 950'000; --value) net.edges.push_back({'S', 'A', static_cast<double>(value)});
+    const auto in_many_runs = [&](auto driver) {
+        auto search = support::search_with(driver, reals(net));
+        int runs = 1;
+        while (search.run({.time_limit = std::chrono::nanoseconds(1)}).stopped == ramify::stopped::time_limit) ++runs;
+        CHECK(runs > 10);
+        CHECK(search.run().status == status::optimal);
+        CHECK(value_of(search.run()) == 950'002);
+    };
+    support::with_each(in_many_runs, ramify::astar, ramify::bidirectional, ramify::all_paths, ramify::k_best);
 }
 
 TEST_CASE("an edge may depend on the value so far") {

@@ -30,8 +30,8 @@ public:
         priority_is_bound_ = Guided ? !model::has_estimate && weight_ == 1 : !model::has_bound;
         current_ = no_node;
         reach_ = {};
-        open_.clear();
-        by_bound_.clear();
+        open_.clear(&search.budget);
+        by_bound_.clear(&search.budget);
         graph_.start(search);
         graph_.offer_starts();
         last_children_ = graph_.last_batch();
@@ -133,8 +133,8 @@ private:
     // For nodes that have been loaded. The queues' order follows from the nodes alone, so it is as it was.
     void queue_again() {
         current_ = no_node;
-        open_.clear();
-        by_bound_.clear();
+        open_.clear(&search_->budget);
+        by_bound_.clear(&search_->budget);
         for (node_id id = 0; id < graph_.nodes.size(); ++id) {
             if (stale()(id)) continue;
             make_room();

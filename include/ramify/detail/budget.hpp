@@ -27,6 +27,10 @@ struct shift {
     double seconds = std::numeric_limits<double>::infinity();
 };
 
+// Leaves a long chore in the middle of a step, at a place where running out of memory is allowed for too.
+// The budget knows the reason.
+struct interruption {};
+
 class budget {
 public:
     std::uint64_t expanded = 0;

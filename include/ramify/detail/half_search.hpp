@@ -2,6 +2,7 @@
 // such a search sees too little of the space to repay an array of all ranks.
 #pragma once
 
+#include <ramify/detail/budget.hpp>
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/open_list.hpp>
@@ -21,7 +22,7 @@ struct layered_half {
 
     explicit layered_half(meter& memory) : nodes(memory) {}
 
-    void clear() { next_ = 0; }
+    void clear(budget& /*unused*/) { next_ = 0; }
     void make_room() {}
     void enqueue(node_id /*unused*/) {}
 
@@ -52,8 +53,8 @@ struct valued_half {
 
     explicit valued_half(meter& memory) : nodes(memory), open_(memory) {}
 
-    void clear() {
-        open_.clear();
+    void clear(budget& limits) {
+        open_.clear(&limits);
         closed_ = 0;
     }
     void make_room() { open_.make_room(); }

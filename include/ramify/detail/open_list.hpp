@@ -9,6 +9,7 @@
 // not a number just goes through the front. Buckets are lists of blocks from one pool.
 #pragma once
 
+#include <ramify/detail/budget.hpp>
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/id_table.hpp>
 #include <ramify/detail/inline.hpp>
@@ -49,7 +50,11 @@ public:
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): a bucket is set up when its bit in `used_` is
     explicit open_list(meter& memory) : front_(memory), blocks_(memory) {}
 
-    void clear() {
+    // With a budget, top() throws `interruption` if time runs out while it spreads a large bucket. Then call it again
+    // before the next push.
+    void clear(budget* limits = nullptr) {
+        limits_ = limits;
+        spreading_ = no_node;
         front_.clear();
         blocks_.clear();
         used_ = {};
@@ -186,6 +191,7 @@ private:
     template <class Stale>
     bool refill([[maybe_unused]] Stale stale) {
         if constexpr (radix) {
+            if (spreading_ != no_node) spread();
             for (unsigned level = 0; level < levels; ++level) {
                 if (used_[level] == 0) continue;
                 open_bucket(level, stale);
@@ -202,8 +208,7 @@ private:
             blocks_.make_room(level * digits + 1);
             used_[level] &= used_[level] - 1;
             base_ = first.least;
-            for (node_id id = first.oldest; id != no_node;)
-                id = empty_block(id, blocks_[id].newer, [&](const entry& e) { file(e, key_of(e)); });
+            spreading_ = first.oldest;
             return;
         }
         do {  // a bucket of level 0 has one key, and if that says it all, one block at a time will do
@@ -216,11 +221,21 @@ private:
         if (first.newest == no_node) used_[level] &= used_[level] - 1;
     }
 
+    void spread() {
+        for (unsigned done = 1; spreading_ != no_node; ++done) {
+            if (done % 256 == 0 && limits_ != nullptr && limits_->out_of_time()) throw interruption{};
+            spreading_ =
+                empty_block(spreading_, blocks_[spreading_].newer, [&](const entry& e) { file(e, key_of(e)); });
+        }
+    }
+
     small_queue<entry, later> front_;  // every key up to `horizon_`
     buffer<block> blocks_;
     std::uint64_t horizon_ = 0;
     std::uint64_t base_ = 0;  // no key in a bucket is smaller
     node_id spare_ = no_node;
+    node_id spreading_ = no_node;  // what is left of a bucket that is being spread
+    budget* limits_ = nullptr;
     std::array<std::uint64_t, levels> used_{};
     std::array<std::array<bucket, digits>, radix ? levels : 0> buckets_;
 };

@@ -196,6 +196,8 @@ private:
         } catch (const out_of_memory&) {
             search().budget.stop(stopped::memory_limit);
             return false;
+        } catch (const interruption&) {
+            return false;
         }
     }
 

@@ -61,7 +61,7 @@ public:
         vertices.clear();
         vertices.fill_to(2);
         edges.clear();
-        open_.clear();
+        open_.clear(&search.budget);
         batch_.clear();
         for (std::uint32_t i = 0; i < search.model.start_count(); ++i) take(search.model.start(i), {});
         store_edges(source);

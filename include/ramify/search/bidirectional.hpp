@@ -39,7 +39,7 @@ public:
         for (half* end : {&forward_, &backward_}) {
             end->nodes.start(search.model, search.rules.duplicates(), search.rules.dominance());
             end->nodes.make_room(0, uninterrupted);
-            end->clear();
+            end->clear(search.budget);
         }
         take_targets();
         take_starts();
