@@ -1,4 +1,4 @@
-// Which types can be turned into bytes, and how. serial.hpp does it.
+// Which types can be turned into bytes, and how. writer.hpp and reader.hpp do it.
 #pragma once
 
 #include <ramify/detail/fields.hpp>
@@ -98,5 +98,24 @@ consteval saved_form saved_form_of() {
         return std::is_trivially_copyable_v<T> ? saved_form::bytes : saved_form::none;
     }
 }
+
+// Calls visit(part) for each element of an array or a tuple, or each field of a struct.
+template <class T, class Visit>
+void each_part(const T& whole, Visit visit) {
+    const auto all = [&](const auto&... part) { (visit(part), ...); };
+    if constexpr (FixedRange<T>) {
+        for (const auto& part : whole) visit(part);
+    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+        std::apply(all, whole);
+    } else {
+        with_fields(whole, all);
+    }
+}
+
+template <class T>
+concept HasParts = FixedRange<T> || Transparent<T>;
+
+template <class R>
+concept Block = std::ranges::contiguous_range<R> && SavedAsBytes<element_t<R>>;
 
 }  // namespace ramify::detail
