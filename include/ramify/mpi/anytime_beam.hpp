@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ramify/mpi/detail/beam.hpp>
+#include <ramify/mpi/detail/driver.hpp>
+#include <ramify/search/anytime_beam.hpp>
+
+namespace ramify {
+
+namespace detail::distributed {
+
+struct anytime_beam_spec : detail::anytime_beam_spec, solver {
+    static constexpr bool scores = true;
+    template <class Context>
+    using engine = widening_beam<Context>;
+
+    static void describe(digest& into, const settings& own) { into(own.width, own.quotas, own.depth); }
+};
+
+}  // namespace detail::distributed
+
+namespace mpi {
+
+// ramify::anytime_beam with each layer shared out among the ranks: the width and the quotas are those of all together.
+// All ranks call it, and all get the result.
+inline constexpr detail::distributed::driver<detail::distributed::anytime_beam_spec> anytime_beam;
+
+}  // namespace mpi
+
+}  // namespace ramify
