@@ -8,10 +8,11 @@
 #include <vector>
 
 #include "common/solver.hpp"
-#include "cube/census.hpp"
+#include "cube/census_mpi.hpp"
 #include "cube/input.hpp"
 #include "cube/model.hpp"
 #include "cube/net.hpp"
+#include "mpi/ranks.hpp"
 
 namespace cube {
 namespace {
@@ -92,17 +93,26 @@ int inspect_census(const Arguments& given, common::Runner& runner) {
     return runner.exit_status();
 }
 
-int count(const Arguments& given, common::Runner& runner) {
+SharedCensus take_census(const Arguments& given, const ramify::options& options, [[maybe_unused]] bool shared) {
+    const bool by_rank = given.table == "rank";
+    if constexpr (common::built_with_mpi) {
+        if (shared) return (by_rank ? shared_census_by_rank : shared_census_by_hash)(given.chosen_metric(), options);
+    }
+    return {(by_rank ? census_by_rank : census_by_hash)(given.chosen_metric(), options)};
+}
+
+int count(const Arguments& given, common::Runner& runner, const common::Ranks& ranks) {
+    ranks.check(runner);
     runner.identify({{"table", given.table}, {"metric", given.metric}});
     if (runner.inspecting()) return inspect_census(given, runner);
-    const Census census =
-        (given.table == "rank" ? census_by_rank : census_by_hash)(given.chosen_metric(), runner.options());
+    const SharedCensus census = take_census(given, runner.options(), ranks.wanted());
     runner.conclude(census.stopped, census.stats);
     if (runner.json()) {
         using common::Json;
-        const Json::Members members{{"layers", Json::array(census.layers)},
-                                    {"stopped", to_string(census.stopped)},
-                                    {"stats", common::to_json(census.stats)}};
+        Json::Members members{{"layers", Json::array(census.layers)},
+                              {"stopped", to_string(census.stopped)},
+                              {"stats", common::to_json(census.stats)}};
+        if (ranks.wanted()) members.emplace_back("ranks", common::to_json(census.shares));
         std::cout << Json::object(members).text() << '\n';
     } else {
         print_census(census);
@@ -131,10 +141,11 @@ int main(int argc, char** argv) {
     common::Solver solver(solve, ramify::bidirectional, ramify::bfs, ramify::dijkstra, ramify::astar, ramify::ida_star,
                           ramify::branch_and_bound, ramify::beam, ramify::anytime_beam);
     common::Runner counter(census, {"explore"});
+    common::Ranks ranks(census, argc, argv);
 
     return program.run(argc, argv, [&] {
         if (solve.chosen()) return cube::solve(given, solver);
-        if (census.chosen()) return cube::count(given, counter);
+        if (census.chosen()) return cube::count(given, counter, ranks);
         throw common::InputError("expected solve or census (see --help)");
     });
 }

@@ -10,12 +10,14 @@
 #include <string>
 
 #include "common/solver.hpp"
+#include "mpi/ranks.hpp"
 #include "tsptw/input.hpp"
 #include "tsptw/model.hpp"
+#include "tsptw/solve_mpi.hpp"
 
 namespace {
 
-using Result = ramify::result<tsptw::Tour, tsptw::Time, int>;
+using tsptw::Result;
 
 /// In the file's own units.
 common::Json to_json(const std::optional<tsptw::Time>& time, int decimals) {
@@ -36,6 +38,14 @@ void print_gap(const Result& result, int decimals) {
     std::cout << line.str() << std::flush;
 }
 
+ramify::mpi::result<Result> solve(const tsptw::Tables& tables, const auto& solver, [[maybe_unused]] bool shared,
+                                  const auto& on_better) {
+    if constexpr (common::built_with_mpi) {
+        if (shared) return tsptw::solve_shared(tables, solver, on_better);
+    }
+    return {solver.solve(tsptw::problem(tables), on_better)};
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -44,14 +54,16 @@ int main(int argc, char** argv) {
     program.argument("FILE", file, "The number of places, the matrix of travel times, and the windows");
     common::Solver solver(program, ramify::anytime_beam, ramify::beam, ramify::astar, ramify::dijkstra, ramify::bfs,
                           ramify::branch_and_bound, ramify::ida_star);
+    common::Ranks ranks(program, argc, argv);
 
     return program.run(argc, argv, [&] {
-        const common::Text text = common::read_text(file);
+        ranks.check(solver);
+        const common::Text text = ranks.read_text(file);
         const tsptw::Instance instance = tsptw::read_instance(text);
         solver.identify({{"instance", text.digest()}});
         const tsptw::Tables tables(instance);
         solver.set_unit(std::pow(10.0, instance.decimals));
-        const Result result = solver.solve(tsptw::problem(tables), [&](const Result& better) {
+        const auto result = solve(tables, solver, ranks.wanted(), [&](const Result& better) {
             if (!solver.json()) print_gap(better, instance.decimals);
         });
 
@@ -59,6 +71,7 @@ int main(int argc, char** argv) {
         common::Outcome outcome = common::outcome(name, result, [](int customer) { return customer; });
         outcome.value = to_json(result.value, instance.decimals);
         outcome.bound = to_json(result.bound, instance.decimals);
+        if (ranks.wanted()) outcome.extra.emplace_back("ranks", common::to_json(result.shares));
         solver.report(outcome, [&](std::ostream& out) {
             out << "tour 0";
             for (const int customer : result.moves) out << ' ' << customer;

@@ -1,0 +1,51 @@
+if(RAMIFY_EXAMPLES)
+    # Without MPI, this one checks that the programs say so.
+    add_executable(mpi_programs_test programs_test.cpp)
+    target_compile_options(mpi_programs_test PRIVATE -O0)
+    target_link_libraries(mpi_programs_test PRIVATE ramify_example_support)
+    target_compile_definitions(mpi_programs_test PRIVATE BUILT_WITH_MPI=$<TARGET_EXISTS:ramify::mpi>)
+    add_dependencies(mpi_programs_test cube tsptw)
+    add_test(NAME mpi_programs_test COMMAND mpi_programs_test)
+    set_tests_properties(mpi_programs_test PROPERTIES TIMEOUT 600 ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+endif()
+
+if(NOT TARGET ramify::mpi)
+    add_test(NAME mpi_skipped COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: the MPI tests, which need libopenmpi-dev and openmpi-bin")
+    return()
+endif()
+
+# ramify_mpi_test(<name> <library>...) builds <name>_test.cpp, and runs it on 1, 2 and 4 ranks.
+function(ramify_mpi_test name)
+    set(test mpi_${name}_test)
+    add_executable(${test} ${name}_test.cpp)
+    target_link_libraries(${test} PRIVATE ramify::mpi ${ARGN})
+    foreach(ranks IN ITEMS 1 2 4)
+        add_test(NAME ${test}_on_${ranks} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/launch ${ranks} $<TARGET_FILE:${test}>)
+        set_tests_properties(${test}_on_${ranks} PROPERTIES ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+    endforeach()
+endfunction()
+
+# Optimising these would take longer than they run. The later flag wins.
+set_source_files_properties(graphs_test.cpp ranks_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+ramify_mpi_test(graphs ramify_graphs)
+ramify_mpi_test(ranks ramify::ramify doctest::doctest ramify_warnings)
+
+# Every public header compiles alone. The consumer shows that of mpi.hpp.
+add_library(mpi_headers_alone OBJECT)
+target_compile_options(mpi_headers_alone PRIVATE -O0)
+target_link_libraries(mpi_headers_alone PRIVATE ramify::mpi ramify_warnings)
+foreach(header IN ITEMS anytime_beam bfs broadcast explore result world)
+    file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <ramify/mpi/${header}.hpp>\n")
+    target_sources(mpi_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
+endforeach()
+
+if(RAMIFY_INSTALL)
+    add_test(NAME mpi_consumer
+             COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer consumer
+                     --build-generator ${CMAKE_GENERATOR}
+                     --build-options -DCMAKE_PREFIX_PATH=${PROJECT_BINARY_DIR}/tests/installed
+                                     -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                     --test-command ${CMAKE_CURRENT_SOURCE_DIR}/launch 2 ./jugs)
+    set_tests_properties(mpi_consumer PROPERTIES FIXTURES_REQUIRED installed ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE}
+                                                 PASS_REGULAR_EXPRESSION "\n6 moves, optimal, on 2 ranks\n")
+endif()
