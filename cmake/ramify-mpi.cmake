@@ -1,5 +1,4 @@
 # Defines ramify::mpi if MPI is found, in the source tree and for find_package(ramify COMPONENTS mpi).
-set(MPI_CXX_SKIP_MPICXX ON) # the C++ bindings, which are long gone from the standard
 find_package(MPI QUIET COMPONENTS CXX)
 set(ramify_mpi_FOUND ${MPI_CXX_FOUND})
 

@@ -6,7 +6,6 @@
 #endif
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <iostream>
 #include <string_view>
@@ -15,12 +14,8 @@ namespace common {
 namespace {
 
 #ifdef RAMIFY_WITH_MPI
-// This is how mpirun passes on Ctrl-C, a second before it kills the ranks.
-extern "C" void on_termination(int /*signal*/) { std::raise(SIGINT); }
-
 void join_ranks() {
     if (ramify::mpi::rank() > 0 && std::freopen("/dev/null", "w", stdout) != nullptr) std::cerr.rdbuf(nullptr);
-    std::signal(SIGTERM, on_termination);
 }
 
 Text read_for_all(const std::string& path) {

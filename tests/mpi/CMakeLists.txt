@@ -32,7 +32,7 @@ ramify_mpi_test(ranks ramify::ramify doctest::doctest ramify_warnings)
 
 # Every public header compiles alone. The consumer shows that of mpi.hpp.
 add_library(mpi_headers_alone OBJECT)
-target_compile_options(mpi_headers_alone PRIVATE -O0)
+target_compile_options(mpi_headers_alone PRIVATE -fsyntax-only)
 target_link_libraries(mpi_headers_alone PRIVATE ramify::mpi ramify_warnings)
 foreach(header IN ITEMS anytime_beam bfs broadcast explore result world)
     file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <ramify/mpi/${header}.hpp>\n")

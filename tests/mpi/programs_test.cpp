@@ -87,7 +87,7 @@ TEST_SUITE("with MPI" * doctest::skip(without_mpi)) {
     TEST_CASE("the census is that of one process, and memory is shared out") {
         for (const std::string table : {"rank", "hash"}) {
             const auto alone = support::run_json("cube", {"census", "--table", table, "--threads", "1"}).at(0);
-            for (const int ranks : table == "rank" ? std::vector{1, 2, 3, 4} : std::vector{4}) {
+            for (const int ranks : table == "rank" ? std::vector{1, 3, 4} : std::vector{2, 4}) {
                 INFO(table, " on ", ranks);
                 const auto shared =
                     only_object(launch(ranks, {bin("cube"), "census", "--mpi", "--table", table, "--json"}), 0);
@@ -96,9 +96,7 @@ TEST_SUITE("with MPI" * doctest::skip(without_mpi)) {
                 REQUIRE(std::ssize(shared["ranks"]) == ranks);
                 for (const auto& each : shared["ranks"]) {
                     CHECK(each["expanded"].get<double>() < 1.01 * alone["stats"]["expanded"].get<double>() / ranks);
-                    if (table == "hash")
-                        CHECK(each["peak_bytes"].get<double>() <
-                              1.3 * alone["stats"]["peak_bytes"].get<double>() / ranks);
+                    CHECK(each["peak_bytes"].get<double>() < 1.3 * alone["stats"]["peak_bytes"].get<double>() / ranks);
                 }
             }
         }

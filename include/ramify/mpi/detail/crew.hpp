@@ -14,6 +14,7 @@
 #include <ramify/detail/budget.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/memory.hpp>
+#include <ramify/detail/resident.hpp>
 #include <ramify/mpi/detail/mail.hpp>
 #include <ramify/options.hpp>
 
@@ -66,6 +67,7 @@ public:
         paced_.gap = 0;
         paced_.progress = [](const progress& /*unused*/) {};
         search.budget.begin(paced_);
+        if constexpr (may_own_memory<model>) search.budget.watch_process(search.memory);
         solving_ = solving;
         if (!solving) return;
         solution_ = search.solution;

@@ -8,6 +8,7 @@
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/word_set.hpp>
 #include <ramify/mpi/detail/crew.hpp>
+#include <ramify/mpi/detail/dealt_bits.hpp>
 #include <ramify/mpi/detail/lines.hpp>
 
 #include <algorithm>
@@ -34,7 +35,7 @@ public:
           senders_(search_.memory),
           batch_(search_.memory),
           layer_ends_(search_.memory),
-          bits_(search_.memory),
+          bits_(search_.memory, all.ranks),
           words_(search_.memory),
           index_(search_.memory) {}
 
@@ -42,12 +43,7 @@ public:
         choose_table(settings);
         if (settings.radius < 0) return;
         crew_.take_starts(*this, [&](std::uint32_t i) { send(search_.model.start(i), {no_node, i}); });
-        for (std::size_t first = 0; depth() + 2 <= settings.radius;) {
-            if (settings.keep == keep::counts && table_ != table::ids) drop(std::exchange(first, 0));
-            const std::size_t end = states_.size();
-            layer_ends_.push(size());
-            if (!crew_.take_layer(*this, end - first, [&](std::size_t i) { expand(first + i); })) return;
-            first = end;
+        while (depth() + 2 <= settings.radius && take_layer()) {
         }
     }
 
@@ -73,18 +69,22 @@ public:
 
     void store() {
         make_room(batch_.size(), crew_.interruption());
-        const std::size_t before = states_.size();
+        const std::uint64_t before = size();
         if (table_ == table::ids && index_.large()) {
             for (const waiting& each : batch_) prefetch(states_.begin() + index_.likely_id(each.place));
         }
         for (waiting& each : batch_) {
             if (!claim(each)) continue;
+            if (model::has_unrank && bits_.keeping()) {
+                ++dropped_;
+                continue;
+            }
             states_.push(std::move(each.s));
             if (!paths_) continue;
             links_.push(each.from);
             senders_.push(each.sender);
         }
-        search_.rules.duplicates().hits += batch_.size() - (states_.size() - before);
+        search_.rules.duplicates().hits += batch_.size() - (size() - before);
         batch_.clear();
     }
 
@@ -127,27 +127,41 @@ private:
         table_ = !search_.rules.duplicates().on ? table::none : counting && small_keys ? table::words : table::ids;
         if constexpr (model::has_rank) {
             rank_count_ = search_.model.ranks();
-            const std::uint64_t affordable = std::min<std::uint64_t>(std::uint64_t{8} << 30, crew_.least_memory / 2);
+            const std::uint64_t affordable = std::min<std::uint64_t>(std::uint64_t{8} << 30, crew_.least_memory / 4);
             if (counting && table_ != table::none && rank_count_ / parts / 8 <= affordable) table_ = table::bits;
         }
+        forgets_ = counting && table_ != table::ids;
         const std::size_t expected = std::min(
             {settings.reserve / parts, search_.memory.limit / 4 / (sizeof(state) + 8), id_table::most_ids / 4});
         index_.clear(expected);
         if (table_ == table::words) words_.start(expected);
-        if (table_ == table::bits) bits_.assign_zeros(rank_count_ / parts / 64 + 1);
+        if (table_ == table::bits) bits_.start(rank_count_);
     }
 
-    void drop(std::size_t count) {
-        if (count == 0) return;
-        std::move(states_.begin() + count, states_.end(), states_.begin());
-        states_.truncate(states_.size() - count);
-        dropped_ += count;
+    // False if no rank had a state left.
+    bool take_layer() {
+        if (forgets_ && first_ > 0) {
+            std::move(states_.begin() + first_, states_.end(), states_.begin());
+            states_.truncate(states_.size() - first_);
+            dropped_ += std::exchange(first_, 0);
+        }
+        const std::size_t first = std::exchange(first_, states_.size());
+        const std::size_t count = size() - (layer_ends_.empty() ? 0 : layer_ends_.back());
+        [[maybe_unused]] const bool in_bits = bits_.keeping();
+        layer_ends_.push(size());
+        if (model::has_unrank && table_ == table::bits) bits_.begin_layer(count);
+        return crew_.take_layer(*this, count, [&](std::size_t i) {
+            if constexpr (model::has_unrank) {
+                if (in_bits) return expand(search_.model.unrank(bits_.take()), no_node);
+            }
+            expand(states_[first + i], static_cast<node_id>(first + i));
+        });
     }
 
-    [[gnu::flatten]] void expand(std::size_t id) {
+    [[gnu::flatten]] void expand(const state& s, node_id id) {
         ++search_.budget.expanded;
-        search_.rules.children(states_[id], depth(), [&](state&& child, int, const auto&, auto ordinal) RAMIFY_INLINE {
-            send(child, {static_cast<node_id>(id), ordinal});
+        search_.rules.children(s, depth(), [&](state&& child, int, const auto&, auto ordinal) RAMIFY_INLINE {
+            send(child, {id, ordinal});
         });
     }
 
@@ -155,15 +169,9 @@ private:
         paths_ ? crew_.send(owner(s), s, from) : crew_.send(owner(s), s);
     }
 
-    // With bits, each run of as many indices as there are ranks is dealt out among them, beginning at a hashed one.
     [[nodiscard]] RAMIFY_INLINE rank_id owner(const state& s) const {
         if constexpr (model::has_rank) {
-            if (table_ == table::bits) {
-                const std::size_t parts = crew_.ranks.size();
-                const std::size_t index = search_.model.checked_rank(s, rank_count_);
-                const std::size_t turned = index % parts + owner_of(index / parts, parts);
-                return static_cast<rank_id>(turned < parts ? turned : turned - parts);
-            }
+            if (table_ == table::bits) return bits_.owner(search_.model.checked_rank(s, rank_count_));
         }
         return crew_.owner(s);
     }
@@ -171,11 +179,7 @@ private:
     // Starts to fetch the part of the table where the state belongs.
     RAMIFY_INLINE std::uint64_t place_of(const state& s) {
         if constexpr (model::has_rank) {
-            if (table_ == table::bits) {
-                const std::size_t bit = search_.model.checked_rank(s, rank_count_) / crew_.ranks.size();
-                prefetch(&bits_[bit / 64]);
-                return bit;
-            }
+            if (table_ == table::bits) return fetched(bits_, bits_.bit_for(search_.model.checked_rank(s, rank_count_)));
         }
         if constexpr (small_keys) {
             if (table_ == table::words)
@@ -189,11 +193,10 @@ private:
         return place;
     }
 
-    // Ids have 32 bits, but only a table of ids and the links use them.
+    // Ids have 32 bits, but a search that forgets its states has no use for them.
     template <class Interrupted>
     void make_room(std::size_t more, Interrupted interrupted) {
-        if ((paths_ || table_ == table::ids || table_ == table::none) && states_.size() + more >= id_table::most_ids)
-            throw out_of_memory{};
+        if (!forgets_ && states_.size() + more >= id_table::most_ids) throw out_of_memory{};
         states_.make_room(more);
         if (paths_) {
             links_.make_room(more);
@@ -211,11 +214,7 @@ private:
     // Enters a state that is about to be stored. False if it is known already.
     RAMIFY_INLINE bool claim(const waiting& next) {
         if (small_keys && table_ == table::words) return words_.insert(next.place);
-        if (model::has_rank && table_ == table::bits) {
-            std::uint64_t& word = bits_[next.place / 64];
-            const std::uint64_t bit = std::uint64_t{1} << next.place % 64;
-            return (std::exchange(word, word | bit) & bit) == 0;
-        }
+        if (model::has_rank && table_ == table::bits) return bits_.insert(next.place);
         if (table_ == table::none) return true;
         id_table::slot& slot = slot_for(next.s, next.place);
         if (slot != 0) return false;
@@ -230,13 +229,15 @@ private:
     buffer<rank_id> senders_;  // beside the links, where they would be padded
     buffer<waiting> batch_;
     buffer<std::uint64_t> layer_ends_;  // of the layers that have been begun, counting dropped states
-    buffer<std::uint64_t> bits_;
+    dealt_bits bits_;
     word_set words_;
     id_table index_;
     std::size_t rank_count_ = 0;
-    std::uint64_t dropped_ = 0;
+    std::size_t first_ = 0;      // of the next layer, in states_
+    std::uint64_t dropped_ = 0;  // states that are counted, but not in states_
     table table_ = table::ids;
     bool paths_ = false;
+    bool forgets_ = false;  // no state is needed after its layer
 };
 
 }  // namespace ramify::detail::distributed
