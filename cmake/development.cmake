@@ -34,6 +34,7 @@ target_compile_options(ramify_tuning INTERFACE $<$<BOOL:${RAMIFY_NATIVE}>:-march
 
 # Runs a program and measures it, for the tests and the benchmarks.
 add_library(ramify_process STATIC EXCLUDE_FROM_ALL tests/support/process.cpp)
+target_compile_options(ramify_process PRIVATE -O0)
 target_include_directories(ramify_process PUBLIC tests)
 target_compile_definitions(ramify_process PRIVATE RAMIFY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   RAMIFY_BINARY_DIR="${PROJECT_BINARY_DIR}")

@@ -54,7 +54,9 @@ foreach(source IN LISTS sources)
     endif()
     target_link_libraries(${test} PRIVATE ramify_graphs ramify_process)
     file(STRINGS ${source} settings REGEX "^#define (RAMIFY|DOCTEST)_") # These would come too late.
-    if(NOT settings)
+    if(test STREQUAL heap_plain_test) # It takes longer to optimise than to run.
+        set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O0)
+    elseif(NOT settings)
         target_precompile_headers(${test} REUSE_FROM ramify_test_headers)
     endif()
 endforeach()
