@@ -1,6 +1,7 @@
 // Instantiates everything, since including a template shows little of what a compiler makes of it.
+#include <iostream>
 #include <ramify/ramify.hpp>
-#include <string>
+#include <string_view>
 #include <tuple>
 
 namespace {
@@ -18,8 +19,8 @@ struct Counter {
         emit(Counter{number * 2}, 1, '*');
     }
     void predecessors(auto&& emit) const {
-        if (number > 1) emit(Counter{number - 1}, 1, '+');
-        if (number % 2 == 0) emit(Counter{number / 2}, 1, '*');
+        if (number > 1 && number <= 10) emit(Counter{number - 1}, 1, '+');
+        if (number % 2 == 0 && number < 20) emit(Counter{number / 2}, 1, '*');
     }
     int key() const { return number; }
     int bound() const { return number == 10 ? 0 : 1; }
@@ -29,17 +30,27 @@ struct Counter {
     }
 };
 
-bool all_find_four_moves(const auto& problem, auto... drivers) { return ((drivers(problem).value == 4) && ...); }
+int failures = 0;
+
+void check(std::string_view what, bool holds) {
+    if (holds) return;
+    std::cerr << what << " is wrong\n";
+    ++failures;
+}
+
+void solve(const auto& problem, auto... drivers) { (check(drivers.name, drivers(problem).value == 4), ...); }
 
 }  // namespace
 
 int main() {
     const auto problem = ramify::problem(Counter{}).targets({Counter{10}});
-    const bool solved = all_find_four_moves(problem, ramify::bfs, ramify::dijkstra, ramify::astar,
-                                            ramify::bidirectional, ramify::branch_and_bound, ramify::ida_star,
-                                            ramify::beam, ramify::anytime_beam, ramify::all_paths);
-    const bool listed = ramify::k_best(problem, 3).lines.size() == 3 && ramify::explore(problem).table.size() == 10;
-    const bool inspected = ramify::audit(problem) && !ramify::ablate(ramify::astar, problem).rows.empty() &&
-                           ramify::draw(problem).find("digraph") != std::string::npos;
-    return solved && listed && inspected ? 0 : 1;
+    solve(problem, ramify::bfs, ramify::dijkstra, ramify::astar, ramify::bidirectional, ramify::branch_and_bound,
+          ramify::ida_star, ramify::beam, ramify::anytime_beam, ramify::all_paths);
+    check("k_best", ramify::k_best(problem, 3).lines.size() == 3);
+    check("explore", ramify::explore(problem).table.size() == 10);
+    check("ablate", !ramify::ablate(ramify::astar, problem).rows.empty());
+    check("draw", ramify::draw(problem).starts_with("digraph"));
+    const auto complaints = ramify::audit(problem).complaints();
+    check("audit: " + complaints, complaints.empty());
+    return failures;
 }
