@@ -224,6 +224,17 @@ TEST_CASE("the number of threads may change between the runs of a search") {
         ramify::bfs, ramify::anytime_beam, ramify::branch_and_bound);
 }
 
+TEST_CASE("a wide beam that is stopped again and again, in the middle of its chores too, loses nothing") {
+    const auto alone = ramify::beam(Dials{}, {.width = 30'000, .depth = 7});
+    for (const unsigned threads : {1U, 2U}) {
+        auto search = ramify::search(ramify::beam, Dials{}, {.width = 30'000, .depth = 7});
+        while (search.run({.time_limit = std::chrono::microseconds(100), .threads = threads}).stopped !=
+               stopped::finished) {
+        }
+        CHECK(search.run().moves == alone.moves);
+    }
+}
+
 TEST_CASE("slow hooks are spread over threads, and cancellation or an exception stops them all") {
     Shop shop(60, 5);
     std::mutex lock;

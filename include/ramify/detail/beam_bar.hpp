@@ -37,6 +37,12 @@ public:
         [[no_unique_address]] only_if<Model::has_niche, std::uint32_t> niche;
     };
 
+    // The stretch of that order in which the bar is expected. Without an end, it goes all the way.
+    struct band {
+        std::optional<standing> upper;
+        std::optional<standing> lower;
+    };
+
     // The user's score, or else the value so far plus the estimate.
     static bool higher(const score& a, const score& b) {
         if constexpr (Model::has_score) {

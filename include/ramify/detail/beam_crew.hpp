@@ -11,10 +11,10 @@ namespace ramify::detail {
 
 class beam_helpers : public layer_helpers {
 public:
-    // Cuts the pool that they hold, if it is crowded and is not about to become the layer.
-    virtual void end_round(bool last) = 0;
+    // Cuts the pool that they hold, if it is crowded and is not about to become the layer. False if interrupted.
+    virtual bool end_round(bool last) = 0;
 
-    // Gives that pool back. True if it is the next layer's, which they have then cut to size.
+    // Gives that pool back; if it is the next layer's, cut to size. False if interrupted.
     virtual bool end_layer() = 0;
 
     // Ids in the trail have changed.
@@ -55,20 +55,19 @@ public:
         return crew_.share(next, true, begin, run, [&] { return store(); }, take);
     }
 
-    void end_round(bool last) override {
-        if (shards_.stage() && shards_.size() >= layers_->crowd() && !(last && holds_next_layer())) {
-            shards_.cut(leader_->found.lost, true);
-        }
+    bool end_round(bool last) override {
+        const bool crowded = shards_.stage() && shards_.size() >= layers_->crowd() && !(last && holds_next_layer());
+        return !(crowded || shards_.cutting()) || shards_.cut(leader_->found.lost, true);
     }
 
     bool end_layer() override {
-        const bool cut = holds_next_layer();
-        if (cut) {
-            shards_.cut(leader_->found.lost, false);
-            shards_.join();
+        if (!holds_next_layer()) {
+            make_whole();
+            return true;
         }
-        make_whole();
-        return cut;
+        auto& whole = shards_.whole();
+        whole.trimmed = whole.trimmed || shards_.cut(leader_->found.lost, false);
+        return whole.trimmed && shards_.join(leader_->search().budget.chore_interruption());
     }
 
     void forget_positions() override {
@@ -88,9 +87,10 @@ private:
     void make_whole() {
         if (!shards_.stage()) return;
         auto& whole = shards_.whole();
-        shards_.join();
-        whole.reindex(layers_->crowd());
+        shards_.join(uninterrupted);
         layers_->note_size(whole);
+        whole.nodes.clear_index(layers_->crowd());
+        whole.nodes.relink_all(0, whole.nodes.size());
     }
 
     [[nodiscard]] bool holds_next_layer() const { return shards_.stage() && shards_.stage() == layers_->next_stage(); }
@@ -100,6 +100,7 @@ private:
         for (const auto& part : crew_.parts()) {
             if (!shards_.stage() && !part->scout.batch.empty()) shards_.split(Layers::stage_of(part->scout.batch[0]));
         }
+        if (shards_.stage() && !shards_.make_room(crew_)) return false;
         if (shards_.stage() && shards_.store(crew_)) {
             for (const auto& part : crew_.parts()) layers_->store(part->scout.batch, shards_.stage());
         }

@@ -42,7 +42,7 @@ class beam_engine {
     using layers = beam_layers<Context, beam_in_place<model>>;
     using scout = beam_scout<Context, beam_in_place<model>>;
     using crew_type = beam_crew<Context, layers, scout>;
-    using pool = typename layers::pool;
+
     using node = typename layers::node;
 
 public:
@@ -79,7 +79,7 @@ public:
             if (!in_pass_) {
                 begin_pass();
             } else if (in_round_ && next_ == rounds_.end()) {
-                end_round();
+                going = end_round();
             } else if (next_ < layers_.layer().size()) {
                 going = !search_->budget.due() && expand_some();
             } else if (!layers_.exhausted() && !(proven_ && !search_->could_win(*proven_))) {
@@ -141,8 +141,7 @@ private:
             own_.each_root(visit);
             if (helpers_) helpers_->forget_positions();
         };
-        const bool cut_already = helpers_ && helpers_->end_layer();
-        if (!layers_.next_layer(own_.found.lost, cut_already, each_root)) return false;
+        if ((helpers_ && !helpers_->end_layer()) || !layers_.next_layer(own_.found.lost, each_root)) return false;
         next_ = 0;
         rounds_.begin_layer();
         const bool new_stage = stages_begun_ == 0 || layers_.stage() != stage;
@@ -156,9 +155,7 @@ private:
 
     void mark_closest() {
         if (layers_.follows_context(Context::closest)) return;
-        const auto layer = layers_.layer();
-        const node& best = *std::ranges::min_element(
-            layer, [](const node& a, const node& b) { return pool::higher(a.extra.merit, b.extra.merit); });
+        const node& best = layers_.best_scored();
         const bool by_depth = layers_.layered() && stages_begun_ == 1;
         own_.offer_closest({{layers_.stage(), by_depth ? best.extra.depth : 0}, best.extra.merit},
                            layers::step_to(best));
@@ -186,17 +183,19 @@ private:
         if (helpers_ && helpers_->willing(rounds_.end() - next_)) return helpers_->expand(next_);
         own_.batch.clear();
         const std::size_t reached = own_.expand_batch(next_, rounds_.end());
+        if (!layers_.make_room(own_.batch)) return false;
         layers_.store(own_.batch);
         next_ = reached;
         return true;
     }
 
     // After the last round of a layer, the first pool is about to be cut anyway.
-    void end_round() {
+    bool end_round() {
         const bool last = next_ == layers_.layer().size();
-        if (helpers_) helpers_->end_round(last);
-        rounds_.end_round(layers_.thin_out(own_.found.lost, last));
+        if ((helpers_ && !helpers_->end_round(last)) || !layers_.thin_out(own_.found.lost, last)) return false;
+        rounds_.end_round(layers_.take_added());
         in_round_ = false;
+        return true;
     }
 
     // Where the threads hold a pool, if there are any.

@@ -1,11 +1,12 @@
 // Where a beam keeps its states: the layer being expanded, the pools that its children go to, and the trail behind.
 #pragma once
 
+#include <ramify/detail/beam_cut.hpp>
 #include <ramify/detail/beam_pool.hpp>
 #include <ramify/detail/beam_stages.hpp>
 #include <ramify/detail/beam_trail.hpp>
 #include <ramify/detail/buffer.hpp>
-#include <ramify/detail/inline.hpp>
+#include <ramify/detail/chore.hpp>
 #include <ramify/detail/key.hpp>
 #include <ramify/detail/node_store.hpp>
 
@@ -62,13 +63,14 @@ public:
             : fresh(std::move(s), g, from, details), stage(own_stage) {}
     };
 
-    explicit beam_layers(meter& memory) : trail(memory), stages_(memory), scratch_(memory), kept_(memory) {}
+    explicit beam_layers(meter& memory) : trail(memory), stages_(memory), cut_(memory), kept_(memory) {}
 
     void start(Context& search) {
         search_ = &search;
         stages_.clear();
         added_ = 0;
-        crowded_ = false;
+        crowded_ = settling_ = false;
+        cut_.abandon();
         current_ = no_node;
         layer_ = {};
         expected_ = 0;
@@ -118,6 +120,12 @@ public:
         return !layered() && kept_.covers(judge, arrival{each.fresh.state, each.fresh.g}, each.place);
     }
 
+    // Grows the pool that the first child is for, which may take long. False if it was interrupted.
+    bool make_room(const buffer<child>& batch) {
+        if (batch.empty() || waiting_pool(stage_of(batch[0])) == nullptr) return true;
+        return pool_for(stage_of(batch[0])).nodes.make_room(batch.size(), search_->budget.chore_interruption());
+    }
+
     // All but those of one stage, if that is given.
     void store(buffer<child>& batch, std::optional<std::int64_t> but = {}) {
         for (child& each : batch) {
@@ -132,18 +140,20 @@ public:
     void note_size(const pool& grown) { crowded_ = crowded_ || grown.nodes.size() >= crowd_; }
     void count_added(std::size_t count) { added_ += count; }
 
-    // Cuts the pools that are crowded. Returns how many candidates have been added since the last call.
-    std::size_t thin_out(best_value& lost, bool spare_first) {
-        if (crowded_) {
-            stages_.each([&](pool& each) {
-                if (each.nodes.size() < crowd_ || (spare_first && &each == &stages_.first())) return;
-                each.cut(size, scratch_, lost);
-                each.reindex(crowd_);
-            });
-        }
-        crowded_ = false;
-        return std::exchange(added_, 0);
+    // Cuts the pools that are crowded. False if it was interrupted.
+    bool thin_out(best_value& lost, bool spare_first) {
+        if (!crowded_) return true;
+        crowded_ = cut_.under_way() && !cut(*cutting_, lost, crowd_);
+        stages_.each([&](pool& each) {
+            if (crowded_ || each.nodes.size() < crowd_ || (spare_first && &each == &stages_.first())) return;
+            crowded_ = true;  // stays so if memory runs out
+            crowded_ = !cut(each, lost, crowd_);
+        });
+        return !crowded_;
     }
+
+    // How many candidates have been added since the last call.
+    std::size_t take_added() { return std::exchange(added_, 0); }
 
     // Call after changing `size`.
     void fit_pools() { crowd_ = size.most() + size.most() / 4 * 3 + 16; }
@@ -151,30 +161,29 @@ public:
     // Makes the best of the earliest stage the layer. False if the budget interrupted it. each_root(visit) must
     // call visit(node_id&) for the steps of the trail that others hold.
     template <class EachRoot>
-    bool next_layer(best_value& lost, bool cut_already, EachRoot each_root) {
+    bool next_layer(best_value& lost, EachRoot each_root) {
         pool& next = stages_.first();
-        const std::size_t candidates = next.nodes.size();
-        if (!cut_already) next.cut(size, scratch_, lost);
-        if (!layered() && !kept_.make_room(next.nodes.size(), [&] { return search_->budget.out_of_time(); }))
-            return false;
-        trail.collect_garbage([&](auto visit) {
-            each_root(visit);
-            stages_.each([&](pool& waiting_pool) {
-                for (node& each : waiting_pool.nodes) visit(each.parent);
-            });
-        });
-        trail.make_room(next.nodes.size());
+        if (!settling_ && !prepare(next, lost, each_root)) return false;
+        const auto settle = [&](std::size_t first, std::size_t end) {
+            for (const node& each : std::span(next.nodes.begin() + first, end - first)) {
+                trail.add(step_to(each));
+                if (pool::higher(each.extra.merit, best_->extra.merit)) best_ = &each;
+                if (!layered()) kept_.add({item(each.state), each.g, {}, {}}, kept_.place_of(each.state));
+            }
+        };
+        settling_ = !chore_.run(settle, search_->budget.chore_interruption());
+        if (settling_) return false;
 
-        expected_ = candidates + candidates / 2;
         stage_ = stages_.first_stage();
         if (current_ != no_node) stages_.release(current_);
         current_ = stages_.take_first();
         layer_ = {next.nodes.begin(), next.nodes.end()};
-        first_id_ = trail.size();
-        for (const node& each : layer_) trail.add(step_to(each));
-        if (!layered()) remember_layer();
+        first_id_ = trail.size() - next.nodes.size();
         return true;
     }
+
+    // Of a layer that has just begun, and is not empty.
+    [[nodiscard]] const node& best_scored() const { return *best_; }
 
     // The best f among the layer, unless it is done with, and the candidates.
     best_value reach(bool layer_is_open) {
@@ -210,14 +219,38 @@ private:
         }
     }
 
-    void remember_layer() {
-        for (const node& each : layer_) kept_.add({item(each.state), each.g, {}, {}}, kept_.place_of(each.state));
+    bool cut(pool& whole, best_value& lost, std::size_t crowd) {
+        cutting_ = &whole;
+        return cut_.run({&cutting_, 1}, [&](auto work) { return work(whole); }, size, whole.bar, lost, crowd);
+    }
+
+    // Cuts the pool that is to be the layer, and makes room for what is kept of it.
+    template <class EachRoot>
+    bool prepare(pool& next, best_value& lost, EachRoot each_root) {
+        if (!next.trimmed && !cut_.under_way()) expected_ = std::size_t{next.nodes.size()} * 3 / 2;
+        if (!next.trimmed && !cut(next, lost, 0)) return false;
+        next.trimmed = true;
+        if (!layered() && !kept_.make_room(next.nodes.size(), [&] { return search_->budget.out_of_time(); }))
+            return false;
+        trail.collect_garbage([&](auto visit) {
+            each_root(visit);
+            stages_.each([&](pool& waiting_pool) {
+                for (node& each : waiting_pool.nodes) visit(each.parent);
+            });
+        });
+        trail.make_room(next.nodes.size());
+        chore_.begin(next.nodes.size());
+        best_ = next.nodes.begin();
+        return true;
     }
 
     Context* search_ = nullptr;
     beam_stages<pool> stages_;
 
-    buffer<typename pool::standing> scratch_;
+    beam_cut<model, pool> cut_;
+    pool* cutting_ = nullptr;
+    chore chore_;  // of turning a pool into the layer
+    const node* best_ = nullptr;
     history kept_;
     std::span<node> layer_;
     std::uint32_t current_ = no_node;  // the pool that holds the layer
@@ -227,6 +260,7 @@ private:
     std::size_t crowd_ = 0;     // so many make a pool crowded
     std::size_t added_ = 0;
     bool crowded_ = false;
+    bool settling_ = false;
 };
 
 }  // namespace ramify::detail

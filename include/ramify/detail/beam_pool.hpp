@@ -4,6 +4,7 @@
 
 #include <ramify/detail/beam_bar.hpp>
 #include <ramify/detail/buffer.hpp>
+#include <ramify/detail/chore.hpp>
 #include <ramify/detail/node_store.hpp>
 
 #include <cstddef>
@@ -45,7 +46,15 @@ public:
     beam_bar<model> bar;
     typename model::best_value reach;  // the best f that was let in
 
-    explicit beam_pool(meter& memory) : nodes(memory), bar(memory) {}
+    buffer<node_id> arrivals;  // in a piece of a pool: for each node, its place in the order of the whole
+    bool trimmed = false;      // cut for the last time
+
+    // What the steps of a cut find: see beam_cut.hpp.
+    buffer<standing> listed;
+    std::size_t above = 0;
+    typename model::best_value lost;
+
+    explicit beam_pool(meter& memory) : nodes(memory), bar(memory), arrivals(memory), listed(memory) {}
 
     void start(Context& search, const Items& items, std::size_t expected, bool depth_matters) {
         search_ = &search;
@@ -53,6 +62,8 @@ public:
         nodes.start(items, search.rules.duplicates(), search.rules.dominance(), expected);
         reach = {};
         bar.clear();
+        arrivals.clear();
+        trimmed = false;
     }
 
     // There must be room. False if a rival replaces it.
@@ -62,54 +73,74 @@ public:
         return true;
     }
 
-    // Drops what has no place in a layer of this size, noting in `lost` what it might have reached.
-    void cut(const beam_size& size, buffer<standing>& scratch, typename model::best_value& lost) {
-        const auto in_order = [](node_id id) { return id; };
-        list(scratch, in_order);
-        bar.set(size, {scratch.begin(), scratch.end()});
-        keep(bar, lost, in_order, [](node_id /*unused*/) {});
-    }
+    // ---- The steps of a cut. Each is false if it was interrupted. ----
 
-    // Lists the candidates that are alive, and that the bound does not cut.
-    template <class ArrivalOf>
-    void list(buffer<standing>& all, ArrivalOf arrival_of) {
-        all.clear();
-        all.make_room(nodes.size());
-        for (node_id id = 0; id < nodes.size(); ++id) {
-            node& each = nodes[id];
-            if (each.dead) continue;
-            if (search_->cuts(each.extra.f)) {
-                each.dead = 1;
-            } else {
-                all.push(standing_of(each, arrival_of(id)));
-            }
+    void sample(std::size_t stride, buffer<standing>& into) const {
+        for (std::size_t at = stride / 2; at < nodes.size(); at += stride) {
+            const auto id = static_cast<node_id>(at);
+            if (!nodes[id].dead && search_->could_win(nodes[id].extra.f)) into.push(standing_of(nodes[id], id));
         }
     }
 
-    // Keeps those that clear a bar, and calls kept(old id) for each.
-    template <class ArrivalOf, class Kept>
-    void keep(const beam_bar<model>& to_clear, typename model::best_value& lost, ArrivalOf arrival_of, Kept kept) {
-        nodes.retain([&](const node& each, node_id id) {
-            if (each.dead) return false;
-            const bool cleared = !to_clear.rejects(standing_of(each, arrival_of(id)));
-            cleared ? kept(id) : lost.add(each.extra.f);
-            return cleared;
+    void begin_step() {
+        chore_.begin(nodes.size());
+        listed.clear();
+        above = kept_ = 0;
+        lost = {};
+        cleared_ = false;
+    }
+
+    // Of the live candidates that the bound does not cut, lists those in the band and counts those above it.
+    bool list(const typename beam_bar<model>::band& near) {
+        return run([&](node_id first, node_id end) {
+            listed.make_room(end - first);
+            for (node_id id = first; id < end; ++id) {
+                node& each = nodes[id];
+                if (!each.dead && search_->cuts(each.extra.f)) each.dead = 1;
+                if (each.dead) continue;
+                const standing own = standing_of(each, id);
+                const bool high = near.upper && beam_bar<model>::ahead(own, *near.upper);
+                const bool low = near.lower && beam_bar<model>::ahead(*near.lower, own);
+                above += high;
+                if (!(high | low)) listed.push(own);
+            }
         });
     }
 
+    bool keep(const beam_bar<model>& to_clear) {
+        const bool done = run([&](node_id first, node_id end) {
+            node_id to = kept_;
+            nodes.retain(first, end, kept_, [&](const node& each, node_id id) {
+                if (each.dead) return false;
+                const bool stays = !to_clear.rejects(standing_of(each, id));
+                if (!stays) lost.add(each.extra.f);
+                if (!arrivals.empty()) arrivals[std::exchange(to, to + stays)] = arrivals[id];
+                return stays;
+            });
+        });
+        if (done) nodes.truncate(kept_);
+        if (done && !arrivals.empty()) arrivals.truncate(kept_);
+        return done;
+    }
+
     // Makes the nodes findable again, with room for about `crowd`.
-    void reindex(std::size_t crowd) {
-        try {
-            nodes.reindex(crowd + crowd / 3);
-        } catch (const out_of_memory&) {
-            nodes.unlink();
-            throw;
-        }
+    bool reindex(std::size_t crowd) {
+        if (!cleared_) nodes.clear_index(crowd + crowd / 3);
+        cleared_ = true;
+        return run([&](node_id first, node_id end) { nodes.relink_all(first, end); });
     }
 
 private:
-    static standing standing_of(const node& each, node_id arrival) {
-        return {each.extra.merit, each.g, arrival, niche_of(each)};
+    template <class Work>
+    bool run(Work work) {
+        const auto slice = [&](std::size_t first, std::size_t end) {
+            work(static_cast<node_id>(first), static_cast<node_id>(end));
+        };
+        return chore_.run(slice, search_->budget.chore_interruption());
+    }
+
+    [[nodiscard]] standing standing_of(const node& each, node_id id) const {
+        return {each.extra.merit, each.g, arrivals.empty() ? id : arrivals[id], niche_of(each)};
     }
 
     static std::uint32_t niche_of([[maybe_unused]] const node& each) {
@@ -121,6 +152,9 @@ private:
     }
 
     Context* search_ = nullptr;
+    chore chore_;
+    node_id kept_ = 0;
+    bool cleared_ = false;
 };
 
 }  // namespace ramify::detail

@@ -2,7 +2,8 @@
 // are numbered in the order in which one thread would have met them, which decides ties and puts them back together.
 #pragma once
 
-#include <ramify/detail/beam_bar.hpp>
+#include <ramify/detail/beam_cut.hpp>
+#include <ramify/detail/chore.hpp>
 #include <ramify/detail/context.hpp>
 #include <ramify/detail/hash_range.hpp>
 #include <ramify/detail/outbox.hpp>
@@ -10,7 +11,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -26,13 +27,11 @@ template <class Context, class Layers>
 class beam_shards {
     using pool = typename Layers::pool;
     using node = typename pool::node;
-    using bar = beam_bar<typename Context::model_type>;
-    using standing = typename bar::standing;
     using best_value = typename Context::model_type::best_value;
 
 public:
     beam_shards(Context& leader, Layers& layers, team& threads)
-        : search_(&leader), layers_(&layers), team_(&threads), band_(leader.memory) {}
+        : search_(&leader), layers_(&layers), team_(&threads), pieces_(leader.memory), cut_(leader.memory) {}
 
     // Of the pool that is split, if one is. That pool keeps its bar and its reach, but no nodes.
     [[nodiscard]] const std::optional<std::int64_t>& stage() const { return stage_; }
@@ -40,7 +39,7 @@ public:
 
     [[nodiscard]] std::size_t size() const {
         std::size_t sum = 0;
-        for (const auto& each : shards_) sum += each->own.nodes.size();
+        for (const auto& each : shards_) sum += each->piece.nodes.size();
         return sum;
     }
 
@@ -48,25 +47,38 @@ public:
         if (count() != team_->size()) shards_.clear();
         grow_to(shards_, team_->size(), [&] { return std::make_unique<shard>(*search_); });
         pool& whole = layers_->pool_for(stage);
+        pieces_.clear();
         for (const auto& each : shards_) {
+            pieces_.push(&each->piece);
             each->search.follow(*search_, {});
-            layers_->start_pool(each->own, each->search, layers_->crowd() / count());
-            each->arrivals.clear();
+            layers_->start_pool(each->piece, each->search, layers_->crowd() / count());
+
             each->counted = 0;
         }
         for (const node& each : whole.nodes) ++shards_[scattered_owner_of(layers_->hash(each.state), count())]->counted;
         for (const auto& each : shards_) {
-            each->arrivals.make_room(each->counted);
-            each->own.nodes.make_room(each->counted, uninterrupted);
+            each->piece.arrivals.make_room(each->counted);
+            each->piece.nodes.make_room(each->counted, uninterrupted);
         }
         for (arrived_ = 0; arrived_ < whole.nodes.size(); ++arrived_) {
             const std::uint64_t place = layers_->hash(whole.nodes[arrived_].state);
             shard& owner = *shards_[scattered_owner_of(place, count())];
-            owner.own.nodes.add_known(std::move(whole.nodes[arrived_]), place);
-            owner.arrivals.push(arrived_);
+            owner.piece.nodes.add_known(std::move(whole.nodes[arrived_]), place);
+            owner.piece.arrivals.push(arrived_);
         }
         whole.nodes.forget();
         stage_ = stage;
+    }
+
+    // For the children of a crew's round. False if it was interrupted.
+    template <class Crew>
+    bool make_room(Crew& round) {
+        return on_each([&](shard& own, std::size_t owner) {
+            std::size_t mail = 0;
+            for (const auto& part : round.parts()) mail += part->box.to(owner).size();
+            own.piece.arrivals.make_room(mail);
+            return own.piece.nodes.make_room(mail, own.search.budget.chore_interruption());
+        });
     }
 
     // Stores the children of a crew's round that belong to the split pool. Returns whether there are others.
@@ -84,57 +96,47 @@ public:
                 if (store_mail(own, part->box.to(owner), part->scout.batch.begin(), arrival)) others = true;
                 arrival += static_cast<node_id>(part->scout.batch.size());
             }
+            return true;
         });
-        for (const auto& each : shards_) whole().reach.add(each->own.reach);
+        for (const auto& each : shards_) whole().reach.add(each->piece.reach);
         layers_->count_added(size() - before);
         return others;
     }
 
-    // As beam_pool::cut, and then as node_store::reindex if more are to come.
-    void cut(best_value& lost, bool more_to_come) {
-        on_each([](shard& own, std::size_t /*owner*/) {
-            own.own.list(own.standings, [&](node_id id) { return own.arrivals[id]; });
-            own.sample.clear();
-            for (std::size_t i = 0; i < own.standings.size(); i += sample_stride) own.sample.push(own.standings[i]);
-        });
-        if (!set_bar(true)) set_bar(false);
-        on_each([&](shard& own, std::size_t /*owner*/) {
-            std::size_t kept = 0;
-            own.lost = {};
-            own.own.keep(
-                whole().bar, own.lost, [&](node_id id) { return own.arrivals[id]; },
-                [&](node_id id) { own.arrivals[kept++] = own.arrivals[id]; });
-            own.arrivals.truncate(kept);
-        });
-        for (const auto& each : shards_) lost.add(each->lost);
-        if (more_to_come)
-            on_each([&](shard& own, std::size_t /*owner*/) { own.own.reindex(layers_->crowd() / count()); });
+    [[nodiscard]] bool cutting() const { return cut_.under_way(); }
+
+    // False if it was interrupted.
+    bool cut(best_value& lost, bool more_to_come) {
+        const auto on_pieces = [&](auto work) {
+            return on_each([&](shard& own, std::size_t /*owner*/) { return work(own.piece); });
+        };
+        const std::size_t crowd = more_to_come ? layers_->crowd() / count() + 1 : 0;
+        return cut_.run({pieces_.begin(), pieces_.end()}, on_pieces, layers_->size, whole().bar, lost, crowd);
     }
 
-    // Puts the nodes back into their pool, in order. They cannot be found there before it is reindexed.
-    void join() {
-        pool& into = whole();
-        const std::size_t total = size();
-        into.nodes.make_room_for_nodes(total);
-        for (std::size_t i = 0; i < count(); ++i) shards_[i]->slots.fill_to(first_arrival(i + 1) - first_arrival(i));
-        if constexpr (std::is_nothrow_move_constructible_v<node>) {
-            team_->each_own([&](std::size_t part) {
-                join_part(part, [&](node_id id, node& each) { into.nodes.build_at(id, std::move(each)); });
-            });
-            into.nodes.count_built(total);
-        } else {
-            for (std::size_t part = 0; part < count(); ++part) {
-                join_part(part, [&](node_id id, node& each) {
-                    into.nodes.build_at(id, std::move(each));
-                    into.nodes.count_built(1);
-                });
-            }
+    // Puts the nodes back into their pool, in order, but not into its index. False if it was interrupted.
+    template <class Interrupted>
+    bool join(Interrupted interrupted) {
+        auto& into = whole().nodes;
+        if (!joining_) {
+            into.make_room_for_nodes(size());
+            for (const auto& each : shards_)
+                each->slots.fill_to(std::min<std::size_t>(join_slice, arrived_ / count() + 1));
+            chore_.begin(arrived_);
         }
-        for (const auto& each : shards_) into.reach.add(each->own.reach);
+        const auto work = [&](std::size_t first, std::size_t end) { join_some(into, first, end); };
+        joining_ = !chore_.run(work, interrupted, join_slice * count());
+        if (joining_) return false;
+        for (const auto& each : shards_) whole().reach.add(each->piece.reach);
         stage_.reset();
+        return true;
     }
 
-    void abandon() { stage_.reset(); }
+    void abandon() {
+        stage_.reset();
+        cut_.abandon();
+        joining_ = false;
+    }
 
     pool& whole() { return layers_->pool_for(stage_.value_or(0)); }
 
@@ -142,40 +144,34 @@ private:
     template <class>
     friend struct stored;
 
-    static constexpr std::size_t sample_stride = 32;
+    static constexpr std::size_t join_slice = 1 << 15;  // arrivals, for each thread
 
     struct shard {
         Context search;
-        pool own;
-        alignas(64) buffer<node_id> arrivals;  // for each node
-        buffer<standing> standings;
-        buffer<standing> sample;
-        buffer<node*> slots;
+        pool piece;
+        alignas(64) buffer<node*> slots;
         std::size_t counted = 0;  // scratch
-        best_value lost;
 
         explicit shard(const Context& leader)
-            : search(leader, follower{}),
-              own(leader.memory),
-              arrivals(leader.memory),
-              standings(leader.memory),
-              sample(leader.memory),
-              slots(leader.memory) {}
+            : search(leader, follower{}), piece(leader.memory), slots(leader.memory) {}
     };
 
+    // Whether work(shard, its number) says true of all.
     template <class Work>
-    void on_each(Work work) {
+    bool on_each(Work work) {
+        std::atomic<bool> all = true;
         team_->each_own([&](std::size_t owner) {
             shards_[owner]->search.follow(*search_, {});
-            work(*shards_[owner], owner);
+            if (!work(*shards_[owner], owner)) all = false;
         });
         for (const auto& each : shards_) search_->absorb(each->search, [](auto /*mark*/) {});
+        if (!all) search_->budget.out_of_time();  // so that it has the reason too
+        return all;
     }
 
     bool store_mail(shard& own, std::span<const ticket> mail, typename Layers::child* batch, node_id first_arrival) {
-        auto& nodes = own.own.nodes;
-        nodes.make_room(mail.size(), uninterrupted);
-        own.arrivals.make_room(mail.size());
+        auto& nodes = own.piece.nodes;
+
         bool others = false;
         const auto fetch = [&](const ticket& next) {
             nodes.prefetch_place(next.place);
@@ -185,69 +181,48 @@ private:
             auto& child = batch[next.index];
             if (Layers::stage_of(child) != stage_) {
                 others = true;
-            } else if (!layers_->was_kept(own.search, child) && own.own.add(std::move(child.fresh), next.place)) {
-                own.arrivals.push(first_arrival + next.index);
+            } else if (!layers_->was_kept(own.search, child) && own.piece.add(std::move(child.fresh), next.place)) {
+                own.piece.arrivals.push(first_arrival + next.index);
             }
         };
         pipeline(mail, fetch, [&](const ticket& next) { static_cast<void>(nodes.prefetch_rival(next.place)); }, add);
         return others;
     }
 
-    // A sample tells roughly where the bar will be, so that only a narrow band of candidates need come together.
-    // False if it was wrong.
-    bool set_bar(bool by_sample) {
-        const beam_size& wanted = layers_->size;
-        std::optional<standing> upper;
-        std::optional<standing> lower;
-        if (gather_samples(); by_sample && wanted.quotas.empty()) {
-            const std::size_t middle = wanted.width / sample_stride;
-            const auto margin = static_cast<std::size_t>(2 * std::sqrt(static_cast<double>(band_.size()))) + count();
-            if (middle > margin) upper = bar::nth_best(middle - margin, {band_.begin(), band_.end()});
-            lower = bar::nth_best(middle + margin, {band_.begin(), band_.end()});
-        }
-        team_->each_own([&](std::size_t owner) {
-            shard& own = *shards_[owner];
-            own.sample.clear();
-            own.counted = 0;
-            for (const standing& each : own.standings) {
-                const bool above = upper && bar::ahead(each, *upper);
-                own.counted += above;
-                if (!above && !(lower && bar::ahead(*lower, each))) own.sample.push(each);
-            }
-        });
-        gather_samples();
-        std::size_t above = 0;
-        for (const auto& each : shards_) above += each->counted;
-        if (above >= wanted.width || (lower && above + band_.size() <= wanted.width)) return false;
-        whole().bar.set({wanted.width - above, wanted.quotas}, {band_.begin(), band_.end()});
-        return true;
+    [[nodiscard]] static node_id count_before(const pool& piece, std::size_t arrival) {
+        return static_cast<node_id>(std::lower_bound(piece.arrivals.begin(), piece.arrivals.end(), arrival) -
+                                    piece.arrivals.begin());
     }
 
-    void gather_samples() {
-        band_.clear();
-        for (const auto& each : shards_) {
-            for (const standing& one : each->sample) band_.push(one);
+    // If moving a node can throw, one thread does it, so that none is left half built.
+    void join_some(typename pool::store& into, std::size_t first, std::size_t end) {
+        constexpr bool at_once = std::is_nothrow_move_constructible_v<node>;
+        const auto join_own = [&](std::size_t part) {
+            const auto edge = [&](std::size_t of) { return first + (end - first) * of / count(); };
+            join_part(part, edge(part), edge(part + 1), [&](node_id id, node& each) {
+                into.build_at(id, std::move(each));
+                if (!at_once) into.count_built(1);
+            });
+        };
+        if constexpr (at_once) {
+            team_->each_own(join_own);
+            for (const pool* piece : pieces_) into.count_built(count_before(*piece, end) - count_before(*piece, first));
+        } else {
+            for (std::size_t part = 0; part < count(); ++part) join_own(part);
         }
-    }
-
-    [[nodiscard]] node_id first_arrival(std::size_t part) const {
-        return static_cast<node_id>(std::uint64_t{arrived_} * part / count());
     }
 
     // Calls put(id, node) in order for one stretch of the arrivals.
     template <class Put>
-    void join_part(std::size_t part, Put put) {
-        const node_id first = first_arrival(part);
-        const node_id end = first_arrival(part + 1);
+    void join_part(std::size_t part, std::size_t first, std::size_t end, Put put) {
         node** const slots = shards_[part]->slots.begin();
         std::fill_n(slots, end - first, nullptr);
         node_id id = 0;
-        for (const auto& each : shards_) {
-            const auto& arrivals = each->arrivals;
-            auto at =
-                static_cast<node_id>(std::lower_bound(arrivals.begin(), arrivals.end(), first) - arrivals.begin());
-            for (id += at; at < arrivals.size() && arrivals[at] < end; ++at)
-                slots[arrivals[at] - first] = &each->own.nodes[at];
+        for (pool* piece : pieces_) {
+            node_id at = count_before(*piece, first);
+            id += at;
+            for (const node_id last = count_before(*piece, end); at < last; ++at)
+                slots[piece->arrivals[at] - first] = &piece->nodes[at];
         }
         const std::span<node*> full(slots, std::remove(slots, slots + (end - first), nullptr));
         pipeline(
@@ -259,9 +234,12 @@ private:
     Layers* layers_;
     team* team_;
     std::vector<std::unique_ptr<shard>> shards_;
-    buffer<standing> band_;
+    buffer<pool*> pieces_;
+    beam_cut<typename Context::model_type, pool> cut_;
+    chore chore_;  // of joining
     std::optional<std::int64_t> stage_;
     node_id arrived_ = 0;
+    bool joining_ = false;
 };
 
 }  // namespace ramify::detail

@@ -97,6 +97,11 @@ public:
         return reason_.has_value();
     }
 
+    // For chores that leave things untidy while they pause, which a checkpoint could not hold.
+    auto chore_interruption() {
+        return [this] { return limits_->checkpoint.file.empty() && reason_ != stopped::node_limit && out_of_time(); };
+    }
+
     // Ask before copying many states, where the search could do without.
     bool may_copy() { return !out_of_time() && !scales_.half_full(); }
 

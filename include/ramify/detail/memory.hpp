@@ -143,7 +143,11 @@ struct pages {
 // An object, so that argument-dependent look-up does not set it against Boost's function of the same name.
 // Without the empty asm, GCC finds that a function which only prefetches does nothing, and drops the call.
 inline constexpr auto prefetch = [](const void* address, bool to_write = false) {
-    to_write ? __builtin_prefetch(address, 1) : __builtin_prefetch(address);
+    if (to_write) {  // not ?:, which crashes clang 14
+        __builtin_prefetch(address, 1);
+    } else {
+        __builtin_prefetch(address);
+    }
     __asm__ volatile("");
 };
 

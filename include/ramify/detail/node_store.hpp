@@ -203,23 +203,25 @@ public:
     // Whether more than two in three of the nodes lately looked up were new.
     [[nodiscard]] bool mostly_new() const { return novelty_ > 0; }
 
-    // Keeps, in order, the nodes for which wanted(node, id) holds. They cannot be found again before reindex().
+    // A slice of keeping, in order, the nodes for which wanted(node, id) holds. `kept` counts them; after the last
+    // slice, truncate to that. They cannot be found again before they are relinked.
     template <class Wanted>
-    void retain(Wanted wanted)
+    void retain(node_id first, node_id end, node_id& kept, Wanted wanted)
         requires(!Ranked)
     {
-        node_id kept = 0;
-        for (node_id id = 0, count = size(); id < count; ++id) {
+        node_id to = kept;
+        for (node_id id = first; id < end; ++id) {
             const bool keep = wanted(nodes_[id], id);
             if constexpr (std::is_trivially_copyable_v<item> && sizeof(node) <= 64) {
-                nodes_[kept] = nodes_[id];  // cheaper than a branch that cannot be predicted
-            } else if (keep && kept != id) {
-                nodes_[kept] = std::move(nodes_[id]);
+                nodes_[to] = nodes_[id];  // cheaper than a branch that cannot be predicted
+            } else if (keep && to != id) {
+                nodes_[to] = std::move(nodes_[id]);
             }
-            kept += keep;
+            to += keep;
         }
-        nodes_.truncate(kept);
+        kept = to;
     }
+    void truncate(node_id count) { nodes_.truncate(count); }
 
     // ---- For threads, which move nodes between stores ----
 
@@ -241,27 +243,29 @@ public:
         index_.clear();
     }
 
-    // If reindex() fails: makes each node findable again, though not through its rivals.
-    void unlink() {
-        index_.clear();
-        for (node& each : nodes_) {
-            each.next = no_node;
-            each.more = no_node;
-            each.indexed = !each.dead;
-        }
-    }
-
-    // Builds the index again, in the memory that it has.
-    void reindex(std::size_t expected)
+    // Empties the index, in the memory that it has, so that the nodes can be relinked. Should it fail, make_room()
+    // will make each findable, though not through its rivals.
+    void clear_index(std::size_t expected)
         requires(!Ranked)
     {
         if (!merging_) return;
         index_.clear(expected);
-        index_.make_room(0, nodes_.size(), [](node_id /*unused*/) { return std::nullopt; }, uninterrupted);
+        try {
+            index_.make_room(0, nodes_.size(), [](node_id /*unused*/) { return std::nullopt; }, uninterrupted);
+        } catch (const out_of_memory&) {
+            for (node& each : nodes_) {
+                each.next = no_node;
+                each.more = no_node;
+                each.indexed = !each.dead;
+            }
+            throw;
+        }
+    }
+
+    void relink_all(node_id first, node_id end) {
         constexpr node_id at_once = 32;
-        std::array<std::uint64_t, at_once> places{};
-        for (node_id first = 0; first < size(); first += at_once) {
-            const node_id count = std::min(at_once, size() - first);
+        for (std::array<std::uint64_t, at_once> places{}; merging_ && first < end; first += at_once) {
+            const node_id count = std::min(at_once, end - first);
             for (node_id i = 0; i < count; ++i) places[i] = place_of(nodes_[first + i].state);
             for (node_id i = 0; i < count; ++i) relink(first + i, places[i]);
         }

@@ -92,13 +92,13 @@ struct stored<beam_shards<Context, Layers>> {
     // In order of arrival. There must be one left.
     static typename Layers::node& next(part& shards) {
         const auto arrival = [](const auto& shard) {
-            return shard.counted < shard.arrivals.size() ? shard.arrivals[shard.counted] : no_node;
+            return shard.counted < shard.piece.arrivals.size() ? shard.piece.arrivals[shard.counted] : no_node;
         };
         auto* first = shards.shards_[0].get();
         for (const auto& each : shards.shards_) {
             if (arrival(*each) < arrival(*first)) first = each.get();
         }
-        return first->own.nodes[static_cast<node_id>(first->counted++)];
+        return first->piece.nodes[static_cast<node_id>(first->counted++)];
     }
 };
 
