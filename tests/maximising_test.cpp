@@ -35,6 +35,17 @@ auto staged(const Graph& graph) {
         .niche(graphs::read<&Vertex::niche>);
 }
 
+auto stocked(const Graph& graph) {
+    using With = Hooks<double, void, ramify::maximise>;
+    return begin_with(graph)
+        .values<double>()
+        .maximise()
+        .successors(With::successors)
+        .goal(graphs::read<&Vertex::goal>)
+        .key(graphs::read<&Vertex::place>)
+        .resource(graphs::read<&Vertex::level>);
+}
+
 }  // namespace
 
 TEST_CASE("maximising without a bound") {
@@ -43,4 +54,8 @@ TEST_CASE("maximising without a bound") {
 
 TEST_CASE("two objectives, with dominance, scores, stages and niches") {
     check_drivers(staged, {.twins = Twins::fuel}, ramify::astar, ramify::ida_star, ramify::beam, ramify::anytime_beam);
+}
+
+TEST_CASE("floating values and a resource") {
+    check_drivers(stocked, {.twins = Twins::fuel}, ramify::bfs, ramify::astar, ramify::anytime_beam);
 }

@@ -246,8 +246,9 @@ private:
         finish(search);
     }
 
+    // Every count up to 32, which is more than most graphs take, and some beyond.
     void stop_at_each_count(Search& search) {
-        for (std::uint64_t nodes = 1; nodes < whole_.stats.expanded; nodes += 1 + nodes / 8 * 4) {
+        for (std::uint64_t nodes = 1; nodes < whole_.stats.expanded; nodes += 1 + nodes / 32 * 24) {
             INFO("stopped after ", nodes);
             search.reset(trial_);
             CHECK(run_for(search, nodes).stats.expanded <= nodes);

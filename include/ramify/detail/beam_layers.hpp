@@ -232,7 +232,7 @@ private:
         next.trimmed = true;
         if (!layered() && !kept_.make_room(next.nodes.size(), [&] { return search_->budget.out_of_time(); }))
             return false;
-        trail.collect_garbage([&](auto visit) {
+        trail.collect_garbage(next.nodes.size(), [&](auto visit) {
             each_root(visit);
             stages_.each([&](pool& waiting_pool) {
                 for (node& each : waiting_pool.nodes) visit(each.parent);

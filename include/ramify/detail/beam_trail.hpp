@@ -45,10 +45,11 @@ public:
     }
     void add(step next) { steps_.push(std::move(next)); }
 
-    // each_root(visit) must call visit(node_id&) for every id that is still needed; they are renumbered.
+    // each_root(visit) must call visit(node_id&) for every id that is still needed, of which there are about `roots`;
+    // they are renumbered.
     template <class EachRoot>
-    void collect_garbage(EachRoot each_root) {
-        if (steps_.size() < collect_at_) return;
+    void collect_garbage(std::size_t roots, EachRoot each_root) {
+        if (steps_.size() < std::max(collect_at_, 3 * roots)) return;
         const auto each_id = [&](auto visit) { each_root([&](node_id& id) { id == no_node ? void() : visit(id); }); };
         renumbered_.assign_zeros(steps_.size());
         each_id([&](node_id& id) { renumbered_[id] = 1; });
