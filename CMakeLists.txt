@@ -35,7 +35,7 @@ target_link_libraries(ramify INTERFACE Threads::Threads $<BUILD_INTERFACE:$<TARG
 if(RAMIFY_INSTALL)
     include(cmake/install.cmake)
 endif()
-include(cmake/mpi.cmake OPTIONAL)
+include(cmake/mpi.cmake)
 
 if(RAMIFY_EXAMPLES OR RAMIFY_TESTS)
     include(cmake/development.cmake)

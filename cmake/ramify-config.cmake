@@ -12,7 +12,7 @@ if(NOT TARGET ramify::ramify)
 endif()
 
 if(mpi IN_LIST ramify_FIND_COMPONENTS)
-    include(${CMAKE_CURRENT_LIST_DIR}/ramify-mpi.cmake OPTIONAL)
+    include(${CMAKE_CURRENT_LIST_DIR}/ramify-mpi.cmake)
 endif()
 
 foreach(ramify_component IN LISTS ramify_FIND_COMPONENTS)
