@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "support/drivers.hpp"
+#include "support/process.hpp"
 #include "support/saved_searches.hpp"
 
 namespace {
@@ -41,7 +42,7 @@ struct Folder {
 
 const auto astar_trip = plainly<ramify::astar, Trip>;
 
-std::string fixture(const std::string& name) { return fs::path(__FILE__).parent_path() / "checkpoints" / name; }
+std::string fixture(const std::string& name) { return support::source_path("tests/checkpoints/" + name); }
 
 std::string error_with(const std::string& file) {
     return support::error_of([&] { return astar_trip({}, {.checkpoint = file}); });

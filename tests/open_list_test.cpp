@@ -24,7 +24,7 @@ void check_order(Make make) {
     for (unsigned seed = 0; seed < 40; ++seed) {
         INFO("seed ", seed);
         Random random(seed);
-        std::set<std::tuple<int, int, node_id>> expected;  // priority, minus the value so far, id
+        std::set<std::tuple<int, int, node_id>> expected;  // priority; the value so far and the id, turned round
         const int spread = 1 << random.between(0, 16);
         int last = -random.between(0, 1000);
         open.clear();
@@ -35,14 +35,15 @@ void check_order(Make make) {
                 const int g = random.between(-2, 5);
                 open.make_room();
                 open.push({.g = make(g), .priority = make(sign * priority), .id = id});
-                if (!stale(id)) expected.insert({priority, -g, id});
+                if (!stale(id)) expected.insert({priority, -g, ~id});
                 continue;
             }
             const auto* top = open.top(stale);
             REQUIRE((top == nullptr) == expected.empty());
             if (top == nullptr) continue;
             last = std::get<0>(*expected.begin());
-            REQUIRE(expected.erase({last, std::get<1>(*expected.begin()), top->id}) == 1);
+            REQUIRE(top->id == ~std::get<2>(*expected.begin()));
+            expected.erase(expected.begin());
             open.pop();
         }
     }
@@ -56,7 +57,7 @@ void check_both_senses(Make make) {
 
 }  // namespace
 
-TEST_CASE("entries come out by priority, and ties by the greater value so far") {
+TEST_CASE("entries come out by priority, and ties by the greater value so far, then the newer") {
     check_both_senses([](int n) { return n; });
     check_both_senses([](int n) { return static_cast<unsigned>(n) + (1U << 31); });
     check_both_senses([](int n) { return std::int64_t{n} * 1'000'000'007; });
