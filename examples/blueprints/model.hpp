@@ -2,9 +2,9 @@
 // docs/examples/blueprints.md has the proof of each exact rule and a counterexample to each heuristic one.
 #pragma once
 
+#include <cstdint>
 #include <ramify/pruning.hpp>
 #include <ramify/value.hpp>
-#include <cstdint>
 #include <tuple>
 #include <utility>
 
