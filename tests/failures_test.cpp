@@ -1,7 +1,7 @@
 // Hooks that throw, and memory and ids that run out, in every driver and with threads. The state is an awkward one,
 // and this file also runs the code for plain platforms.
 #define RAMIFY_PORTABLE
-#define RAMIFY_DETAIL_MOST_IDS 20'000
+#define RAMIFY_DETAIL_MOST_IDS 5000
 
 #include <new>
 
