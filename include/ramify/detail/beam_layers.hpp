@@ -116,8 +116,9 @@ public:
 
     // The hits go to this context, which may be any thread's.
     bool was_kept(Context& search, const child& each) const {
+        if (layered()) return false;
         const referee<items> judge{&merging(), &search.rules.duplicates(), &search.rules.dominance()};
-        return !layered() && kept_.covers(judge, arrival{each.fresh.state, each.fresh.g}, each.place);
+        return kept_.covers(judge, arrival{each.fresh.state, each.fresh.g}, each.place);
     }
 
     // Grows the pool that the first child is for, which may take long. False if it was interrupted.
@@ -128,12 +129,10 @@ public:
 
     // All but those of one stage, if that is given.
     void store(buffer<child>& batch, std::optional<std::int64_t> but = {}) {
-        for (child& each : batch) {
-            if (stage_of(each) == but || was_kept(*search_, each)) continue;
-            pool& into = pool_for(stage_of(each));
-            into.nodes.make_room(1, uninterrupted);
-            added_ += into.add(std::move(each.fresh), each.place);
-            note_size(into);
+        for (child *first = batch.begin(), *end = first; first != batch.end(); first = end) {
+            const std::int64_t stage = stage_of(*first);
+            end = std::find_if(first, batch.end(), [&](const child& each) { return stage_of(each) != stage; });
+            if (stage != but) store_in(pool_for(stage), {first, end});
         }
     }
 
@@ -217,6 +216,16 @@ private:
         } else {
             return search_->model;
         }
+    }
+
+    void store_in(pool& into, std::span<child> children) {
+        into.nodes.make_room(children.size(), uninterrupted);
+        const node_id before = into.nodes.size();
+        for (child& each : children) {
+            if (!was_kept(*search_, each)) into.add(std::move(each.fresh), each.place);
+        }
+        added_ += into.nodes.size() - before;
+        note_size(into);
     }
 
     bool cut(pool& whole, best_value& lost, std::size_t crowd) {

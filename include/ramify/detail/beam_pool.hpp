@@ -69,7 +69,7 @@ public:
     // There must be room. False if a rival replaces it.
     RAMIFY_INLINE bool add(node&& fresh, std::uint64_t place) {
         if (!nodes.add(std::move(fresh), place)) return false;
-        reach.add(nodes[nodes.size() - 1].extra.f);
+        reach.add(nodes.end()[-1].extra.f);
         return true;
     }
 
