@@ -50,8 +50,8 @@ public:
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): a bucket is set up when its bit in `used_` is
     explicit open_list(meter& memory) : front_(memory), blocks_(memory) {}
 
-    // With a budget, top() throws `interruption` if time runs out while it spreads a large bucket. Then call it again
-    // before the next push.
+    // With a budget, top() throws `interruption` if time runs out while it spreads a large bucket. Then call it, or
+    // spread(), before the next push.
     void clear(budget* limits = nullptr) {
         limits_ = limits;
         spreading_ = no_node;
@@ -93,6 +93,15 @@ public:
     }
 
     RAMIFY_INLINE void pop() { front_.pop(); }
+
+    // Finishes what an interrupted top() has begun.
+    void spread() {
+        for (unsigned done = 1; spreading_ != no_node; ++done) {
+            if (done % 256 == 0 && limits_ != nullptr && limits_->out_of_time()) throw interruption{};
+            spreading_ =
+                empty_block(spreading_, blocks_[spreading_].newer, [&](const entry& e) { file(e, key_of(e)); });
+        }
+    }
 
 private:
     static constexpr bool radix = Number<V> && sizeof(V) <= 8;
@@ -219,14 +228,6 @@ private:
             });
         } while (!whole_key && first.newest != no_node);
         if (first.newest == no_node) used_[level] &= used_[level] - 1;
-    }
-
-    void spread() {
-        for (unsigned done = 1; spreading_ != no_node; ++done) {
-            if (done % 256 == 0 && limits_ != nullptr && limits_->out_of_time()) throw interruption{};
-            spreading_ =
-                empty_block(spreading_, blocks_[spreading_].newer, [&](const entry& e) { file(e, key_of(e)); });
-        }
     }
 
     small_queue<entry, later> front_;  // every key up to `horizon_`

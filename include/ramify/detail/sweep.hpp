@@ -6,6 +6,7 @@
 #include <ramify/detail/layered_graph.hpp>
 #include <ramify/detail/open_list.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -21,6 +22,8 @@ class sweep {
     using state = typename model::state;
     using value = typename model::value;
     static constexpr bool by_value = model::valued && !model::maximising;
+    static constexpr double seconds_to_count =
+        std::min(3 + sizeof(state) / 8.0, 15.0) * 1e-9;  // each node, in count_layers
 
 public:
     explicit sweep(meter& memory) : graph_(memory), layer_(memory), open_(memory) {}
@@ -31,7 +34,7 @@ public:
         radius_ = settings.radius;
         next_ = queued_ = 0;
         layer_.clear();
-        open_.clear();
+        open_.clear(&search.budget);
         graph_.start(search);
         for (std::uint32_t i = 0; i < search.model.start_count(); ++i)
             take(graph_, search.model.start(i), {}, {no_node, i}, 0);
@@ -42,6 +45,7 @@ public:
 
     bool advance() {
         while (next_ < layer_.size() || begin_layer()) {
+            search_->budget.set_aside(id_count() * seconds_to_count, 0);
             if (search_->budget.due() || !graph_.expand_some(next_, layer_.size(), expansion())) return false;
         }
         graph_.dismiss();  // the table may live long
@@ -51,6 +55,7 @@ public:
     // By the number of moves on each state's best path.
     void count_layers(std::vector<std::size_t>& layers) const {
         for (node_id id = 0; id < id_count(); ++id) {
+            prefetch(&graph_.nodes[std::min(id + 32, id_count() - 1)].extra);
             if (!listed(id)) continue;
             const std::size_t depth = graph_.nodes[id].extra;
             if (depth >= layers.size()) layers.resize(depth + 1);
@@ -92,6 +97,7 @@ private:
         layer_.clear();
         next_ = 0;
         if constexpr (by_value) {
+            open_.spread();
             for (; queued_ < id_count(); ++queued_) {
                 open_.make_room();
                 open_.push({value_at(queued_), value_at(queued_), queued_});
