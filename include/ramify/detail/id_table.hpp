@@ -76,7 +76,8 @@ public:
         constexpr std::size_t page = 4096 / sizeof(group);
         while (rebuilt_ == 0 && touched_ < groups_.size()) {
             *static_cast<volatile slot*>(groups_[touched_].slots.data()) = 0;
-            if ((touched_ += page) % (huge_page / sizeof(group)) == 0 && interrupted()) return false;
+            touched_ += page;
+            if (touched_ % (huge_page / sizeof(group)) == 0 && interrupted()) return false;
         }
         return true;
     }
