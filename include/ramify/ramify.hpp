@@ -21,6 +21,7 @@
 #include <ramify/search/ida_star.hpp>
 #include <ramify/search/k_best.hpp>
 #include <ramify/search/search.hpp>
+#include <ramify/settings.hpp>
 #include <ramify/state.hpp>
 #include <ramify/value.hpp>
 #include <ramify/version.hpp>

@@ -7,6 +7,7 @@
 #include <ramify/detail/beam_rounds.hpp>
 #include <ramify/detail/beam_scout.hpp>
 #include <ramify/detail/checks.hpp>
+#include <ramify/settings.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -14,21 +15,8 @@
 #include <memory>
 #include <string_view>
 #include <utility>
-#include <vector>
 
-namespace ramify {
-
-struct beam_settings {
-    // How many states each layer keeps; for anytime_beam, in its first pass. Left at 0, a beam with a depth fits its
-    // width to the time limit, any other beam takes 1000, and anytime_beam begins with 1.
-    std::size_t width = 0;
-    // quotas[n]: after the best `width`, more are kept until this many of the layer have niche() n.
-    std::vector<std::size_t> quotas{};
-    // The most moves in a line, or 0 for no limit. Without a goal(), every line of this length is a solution.
-    std::size_t depth = 0;
-};
-
-namespace detail {
+namespace ramify::detail {
 
 // Dominance compares whole states, and a model that offers successors as well is taken to be cheap to copy.
 template <class Facts>
@@ -231,6 +219,4 @@ struct beam_family {
     }
 };
 
-}  // namespace detail
-
-}  // namespace ramify
+}  // namespace ramify::detail

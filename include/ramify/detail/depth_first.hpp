@@ -3,21 +3,14 @@
 
 #include <ramify/detail/dive_team.hpp>
 #include <ramify/detail/diver.hpp>
+#include <ramify/settings.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <utility>
 
-namespace ramify {
-
-struct depth_first_settings {
-    // Room for this many states in a table of duplicates, which threads divide among them. Without one, only cycles
-    // are caught.
-    std::size_t table = 0;
-};
-
-namespace detail {
+namespace ramify::detail {
 
 // If `Deepening`, it makes passes under a threshold on value so far plus bound, each time the best that was cut.
 template <class Context, bool Deepening>
@@ -93,6 +86,4 @@ private:
     std::unique_ptr<dive_helpers<Context, Deepening>> others_;
 };
 
-}  // namespace detail
-
-}  // namespace ramify
+}  // namespace ramify::detail

@@ -4,12 +4,12 @@
 
 #include <ramify/detail/buffer.hpp>
 
-#include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/flood_table.hpp>
 #include <ramify/detail/helpers.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/replay.hpp>
+#include <ramify/settings.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -4,13 +4,13 @@
 
 #include <ramify/detail/budget.hpp>
 #include <ramify/detail/buffer.hpp>
-#include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/handover.hpp>
 #include <ramify/detail/id_table.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/rank_table.hpp>
 #include <ramify/detail/replay.hpp>
 #include <ramify/detail/word_set.hpp>
+#include <ramify/settings.hpp>
 
 #include <algorithm>
 #include <cstddef>

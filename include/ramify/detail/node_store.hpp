@@ -1,15 +1,13 @@
 // The states that a search has reached, numbered in order, with the `duplicates` and `dominance` prunings.
-//
-// A node never changes its state, value or parent: a better arrival is a new node, and the old one is marked dead.
-// So every path still plays as it was found. The index leads from a key to one of its live nodes, from which the
-// others hang (see rivals.hpp). Under rank() the index is a plain array.
+// The index leads from a key to one of its live nodes, from which the others hang (see rivals.hpp).
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
 #include <ramify/detail/id_table.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/model.hpp>
-#include <ramify/detail/replay.hpp>
+#include <ramify/detail/node.hpp>
+#include <ramify/detail/node_index.hpp>
 #include <ramify/detail/rivals.hpp>
 #include <ramify/result.hpp>
 
@@ -22,56 +20,33 @@
 
 namespace ramify::detail {
 
-// `Items` is a model, or as much of one as merging needs. `Extra` is the driver's part of a node; it may have
-// `spares(other extra, tie)`, which keeps this node from replacing the other.
 template <class Items, class Extra = nothing<>, bool Ranked = Items::has_rank>
 class node_store {
     using item = typename Items::state;
     using value = typename Items::value;
     using order = typename Items::order;
-    static constexpr bool has_resource = requires { requires Items::has_resource; };
+    static constexpr bool has_resource = WithResource<Items>;
 
 public:
     using items = Items;
 
-    struct node {
-        [[no_unique_address]] item state;
-        value g;
-        node_id parent;
-        std::uint32_t ordinal : 28;
-        std::uint32_t dead : 1 = 0;       // a better node has taken its place
-        std::uint32_t closed : 1 = 0;     // the driver has dealt with it
-        std::uint32_t indexed : 1 = 0;    // the index leads here
-        std::uint32_t unchecked : 1 = 0;  // it has yet to be looked up
-        [[no_unique_address]] only_if<Items::has_dominance, node_id, 1> next = no_node;
-        [[no_unique_address]] only_if<has_resource, node_id, 2> more = no_node;
-        [[no_unique_address]] Extra extra;
-
-        node(item&& s, const value& so_far, link from, Extra own)
-            : state(std::move(s)),
-              g(so_far),
-              parent(from.parent),
-              ordinal(from.ordinal & 0xFFFFFFF),
-              extra(std::move(own)) {}
-
-        [[nodiscard]] link from() const { return {parent, ordinal}; }
-    };
+    using node = stored_node<Items, Extra>;
 
     bool sparing = false;  // set it if Extra::spares may say yes: rivals then have no order
 
-    explicit node_store(meter& memory) : nodes_(memory), index_(memory), by_rank_(memory), memory_(&memory) {}
+    explicit node_store(meter& memory) : nodes_(memory), index_(memory) {}
 
-    // Forgets all nodes, in time that does not depend on how many ranks there are.
+    // Forgets all nodes.
     void start(const Items& hooks, stats::pruning& duplicates, stats::pruning& dominance, std::size_t expected = 0) {
         items_ = &hooks;
         judge_ = {&hooks, &duplicates, &dominance};
         merging_ = judge_.merging();
-        first_entry_ += static_cast<node_id>(nodes_.size());
+
         novelty_ = 0;
         unlisted_ = 0;
+        index_.clear(size(), expected);
         nodes_.clear();
-        index_.clear(expected);
-        if constexpr (Ranked) start_ranks();
+        if constexpr (Ranked) index_.use_ranks(hooks.ranks());
     }
 
     [[nodiscard]] node_id size() const { return static_cast<node_id>(nodes_.size()); }
@@ -85,44 +60,42 @@ public:
     bool make_room(std::size_t more, Interrupted interrupted) {
         make_room_for_nodes(more);
         return !hashed() ||
-               index_.make_room(
+               index_.table.make_room(
                    nodes_.size(), more, [&](node_id id) { return listed_hash(id); }, interrupted, unlisted_);
     }
 
     // Where a state belongs in the index: its hash or its rank. Starts to fetch that part of the index.
     [[nodiscard]] std::uint64_t place_of(const item& s, bool fetch = true) const {
         if constexpr (Ranked) {
-            if (direct()) return items_->checked_rank(s, ranks_);
+            if (direct()) return items_->checked_rank(s, index_.ranks);
         }
         const std::uint64_t hash = items_->hash(s);
-        if (fetch) index_.prefetch(hash);
+        if (fetch) index_.table.prefetch(hash);
         return hash;
     }
 
-    void prefetch_place(std::uint64_t place) const {
-        direct() ? prefetch(&by_rank_[static_cast<std::size_t>(place)]) : index_.prefetch(place);
-    }
+    void prefetch_place(std::uint64_t place) const { index_.prefetch(place); }
 
     // Once the place has come. False if there is most likely no rival.
     [[nodiscard]] RAMIFY_INLINE bool prefetch_rival(std::uint64_t place) const {
-        if (!index_.large()) return true;
-        const node_id rival = index_.likely_id(place);
+        if (!index_.table.large()) return true;
+        const node_id rival = index_.table.likely_id(place);
         if (rival != 0) prefetch_whole(nodes_[rival]);
         return rival != 0;
     }
 
     // Whether the index is an array by rank.
-    [[nodiscard]] bool direct() const { return Ranked && ranks_ > 0; }
+    [[nodiscard]] bool direct() const { return index_.direct(); }
 
     // A test of whether a state is needless, quick enough to come before all else: under rank(), without dominance.
     // Otherwise it always says no. It holds until a node is added, and counts no hits.
     [[nodiscard]] auto quick_test() const {
         const bool on = direct() && merging_ && !Items::has_dominance && !nodes_.empty();
         const Items* hooks = items_;
-        const id_table::slot* entries = by_rank_.begin();
+        const id_table::slot* entries = index_.by_rank.begin();
         const node* all = nodes_.begin();
-        const node_id first = first_entry_;
-        const std::size_t ranks = ranks_;
+        const node_id first = index_.first_entry;
+        const std::size_t ranks = index_.ranks;
         return [=]([[maybe_unused]] const item& s, [[maybe_unused]] const value& g) RAMIFY_INLINE {
             if constexpr (Ranked) {
                 if (!on) return false;
@@ -138,14 +111,14 @@ public:
     // Starts to fetch the nodes that a batch will be compared with.
     template <class Batch>
     void prefetch_rivals(const Batch& batch) const {
-        if (!index_.large()) return;
-        for (const auto& each : batch) prefetch(nodes_.begin() + index_.likely_id(each.place));
+        if (!index_.table.large()) return;
+        for (const auto& each : batch) prefetch(nodes_.begin() + index_.table.likely_id(each.place));
     }
 
     // A live node with this state's key, if any.
     [[nodiscard]] node_id find(const item& s, std::uint64_t place) const {
-        return id_in(const_cast<node_store*>(this)->slot_for(
-            s, place));  // NOLINT(cppcoreguidelines-pro-type-const-cast): only read
+        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the slot is only read
+        return index_.id_in(const_cast<node_store*>(this)->slot_for(s, place));
     }
 
     // The best live node that is, or dominates, this state.
@@ -162,7 +135,7 @@ public:
 
     // The same for any thread, while none adds a node.
     bool covers(const referee<Items>& judge, const auto& fresh, std::uint64_t place) const {
-        if (!merging_ || !(direct() || index_.usable())) return false;
+        if (!merging_ || !(direct() || index_.table.usable())) return false;
         const node_id head = find(fresh.state, place);
         if constexpr (has_resource) {
             if (!sparing) return rival_tree<Items>::covers(judge, nodes_.begin(), head, fresh);
@@ -195,10 +168,10 @@ public:
     }
 
     void prefetch_for_check(node_id id) const {
-        if (index_.large() && nodes_[id].unchecked) index_.prefetch(items_->hash(nodes_[id].state));
+        if (index_.table.large() && nodes_[id].unchecked) index_.table.prefetch(items_->hash(nodes_[id].state));
     }
 
-    [[nodiscard]] bool large() const { return index_.large(); }
+    [[nodiscard]] bool large() const { return index_.table.large(); }
 
     // Whether more than two in three of the nodes lately looked up were new.
     [[nodiscard]] bool mostly_new() const { return novelty_ > 0; }
@@ -240,7 +213,7 @@ public:
 
     void forget() {
         nodes_.clear();
-        index_.clear();
+        index_.table.clear();
     }
 
     // Empties the index, in the memory that it has, so that the nodes can be relinked. Should it fail, make_room()
@@ -249,9 +222,9 @@ public:
         requires(!Ranked)
     {
         if (!merging_) return;
-        index_.clear(expected);
+        index_.table.clear(expected);
         try {
-            index_.make_room(0, nodes_.size(), [](node_id /*unused*/) { return std::nullopt; }, uninterrupted);
+            index_.table.make_room(0, nodes_.size(), [](node_id /*unused*/) { return std::nullopt; }, uninterrupted);
         } catch (const out_of_memory&) {
             for (node& each : nodes_) {
                 each.next = no_node;
@@ -283,34 +256,14 @@ private:
         nothing<> extra;
     };
 
-    // Beyond this an array costs more than hashing the states that are reached.
-    static constexpr std::size_t most_ranks = std::size_t{1} << 28;
-
     [[nodiscard]] bool hashed() const { return merging_ && !direct(); }
 
     [[nodiscard]] std::optional<std::uint64_t> listed_hash(node_id id) const {
         return nodes_[id].indexed ? std::optional(items_->hash(nodes_[id].state)) : std::nullopt;
     }
 
-    void start_ranks() {
-        ranks_ = 0;
-        const std::size_t count = items_->ranks();
-        if (count > by_rank_.size() || first_entry_ > no_node - id_table::most_ids) {
-            if (count > most_ranks || count > by_rank_.size() + memory_->room() / 2 / sizeof(node_id)) return;
-            by_rank_.assign_zeros(count);
-            first_entry_ = 1;
-        }
-        ranks_ = count;
-    }
-
     RAMIFY_INLINE id_table::slot& slot_for(const item& s, std::uint64_t place) {
-        if (direct()) return by_rank_[static_cast<std::size_t>(place)];
         return index_.find(place, [&](node_id id) { return items_->alike(nodes_[id].state, s); });
-    }
-
-    [[nodiscard]] node_id id_in(id_table::slot slot) const {
-        if (direct()) return slot >= first_entry_ ? slot - first_entry_ : no_node;
-        return slot != 0 ? index_.id_in(slot) : no_node;
     }
 
     RAMIFY_INLINE bool noted(bool is_new) {
@@ -323,7 +276,7 @@ private:
     RAMIFY_INLINE bool enter(const referee<Items>& judge, const node& fresh, node_id id, std::uint64_t place,
                              Store store) {
         id_table::slot& slot = slot_for(fresh.state, place);
-        node_id head = id_in(slot);
+        node_id head = index_.id_in(slot);
         if constexpr (has_resource) {
             if (!sparing) {
                 if (rival_tree<Items>::covers(judge, nodes_.begin(), head, fresh)) return false;
@@ -341,13 +294,9 @@ private:
 
     RAMIFY_INLINE bool enter_if_first(const item& s, node_id id, std::uint64_t place) {
         id_table::slot& slot = slot_for(s, place);
-        if (id_in(slot) != no_node) return false;
-        slot = slot_of(place, id);
+        if (index_.id_in(slot) != no_node) return false;
+        slot = index_.entry(place, id);
         return true;
-    }
-
-    [[nodiscard]] id_table::slot slot_of(std::uint64_t place, node_id id) const {
-        return direct() ? first_entry_ + id : index_.entry(place, id);
     }
 
     // Enters a node that is known to have no rival that replaces it, or that it replaces.
@@ -358,16 +307,17 @@ private:
         if constexpr (has_resource) {
             const auto never = [](const node& /*unused*/) { return false; };
             if (!sparing)
-                return lead_to(slot, place, rival_tree<Items>::insert(*items_, nodes_.begin(), id_in(slot), id, never));
+                return lead_to(slot, place,
+                               rival_tree<Items>::insert(*items_, nodes_.begin(), index_.id_in(slot), id, never));
         }
-        nodes_[id].next = id_in(slot);
+        nodes_[id].next = index_.id_in(slot);
         lead_to(slot, place, id);
     }
 
     RAMIFY_INLINE void lead_to(id_table::slot& slot, std::uint64_t place, node_id id) {
-        if (const node_id old = id_in(slot); old != no_node) nodes_[old].indexed = 0;
+        if (const node_id old = index_.id_in(slot); old != no_node) nodes_[old].indexed = 0;
         nodes_[id].indexed = 1;
-        slot = slot_of(place, id);
+        slot = index_.entry(place, id);
     }
 
     [[nodiscard]] node_id best_below(node_id id, const item& s) const {
@@ -383,12 +333,8 @@ private:
     }
 
     buffer<node> nodes_;
-    id_table index_;
-    buffer<id_table::slot> by_rank_;  // first_entry_ + id; smaller entries are left from earlier searches
-    std::size_t ranks_ = 0;
+    node_index<Ranked> index_;
     std::size_t unlisted_ = 0;  // nodes that have never been in the index
-    node_id first_entry_ = 1;
-    meter* memory_;
     const Items* items_ = nullptr;
     referee<Items> judge_;
     int novelty_ = 0;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
-#include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/id_table.hpp>
+#include <ramify/settings.hpp>
 
 #include <algorithm>
 #include <bit>

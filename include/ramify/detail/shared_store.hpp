@@ -38,7 +38,7 @@ public:
         store_->make_room_for_nodes(more);
         const auto hash_of = [&](node_id id) { return store_->listed_hash(id); };
         return !store_->hashed() ||
-               mail_->rebuild(store_->index_, size(), more, hash_of, [&] { return limits_->out_of_time(); });
+               mail_->rebuild(store_->index_.table, size(), more, hash_of, [&] { return limits_->out_of_time(); });
     }
 
     void put(node_id id, auto& child) const {
@@ -51,7 +51,7 @@ public:
     [[nodiscard]] bool prefetch_rival(std::uint64_t place) const { return store_->prefetch_rival(place); }
 
     [[nodiscard]] bool stays_within(std::uint64_t place, const hash_range& range) const {
-        return !store_->hashed() || store_->index_.stays_within(place, range);
+        return !store_->hashed() || store_->index_.table.stays_within(place, range);
     }
 
     void enter(auto& search, node_id id, std::uint64_t place) const {

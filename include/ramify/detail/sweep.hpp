@@ -2,9 +2,9 @@
 // Dijkstra's order, so that this is rare, and a layer is the states of one value; maximising, it goes by depth.
 #pragma once
 
-#include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/layered_graph.hpp>
 #include <ramify/detail/open_list.hpp>
+#include <ramify/settings.hpp>
 
 #include <algorithm>
 #include <cmath>

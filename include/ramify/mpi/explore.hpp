@@ -1,10 +1,10 @@
 #pragma once
 
-#include <ramify/detail/explore_settings.hpp>
 #include <ramify/mpi/detail/driver.hpp>
 #include <ramify/mpi/detail/flood.hpp>
 #include <ramify/mpi/detail/sweep.hpp>
 #include <ramify/search/explore.hpp>
+#include <ramify/settings.hpp>
 
 #include <algorithm>
 #include <cmath>

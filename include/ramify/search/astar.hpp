@@ -4,15 +4,11 @@
 #include <ramify/detail/checkpoint/graph.hpp>
 #include <ramify/detail/checkpoint/keeper.hpp>
 #include <ramify/detail/driver.hpp>
+#include <ramify/settings.hpp>
 
 #include <string_view>
 
 namespace ramify {
-
-struct astar_settings {
-    // Above 1 the search is greedier. Guided by bound(), its value is then within this factor of the optimum.
-    double weight = 1;
-};
 
 namespace detail {
 

@@ -3,11 +3,11 @@
 #include <ramify/detail/checkpoint/explore.hpp>
 #include <ramify/detail/checkpoint/keeper.hpp>
 #include <ramify/detail/driver.hpp>
-#include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/flood.hpp>
 #include <ramify/detail/flood_crew.hpp>
 #include <ramify/detail/sweep.hpp>
 #include <ramify/result.hpp>
+#include <ramify/settings.hpp>
 
 #include <cmath>
 #include <cstddef>

@@ -4,9 +4,9 @@
 #include <ramify/detail/checkpoint/archive.hpp>
 #include <ramify/detail/checkpoint/fingerprint.hpp>
 #include <ramify/detail/checkpoint/graph.hpp>
-#include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/flood.hpp>
 #include <ramify/detail/sweep.hpp>
+#include <ramify/settings.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -84,7 +84,7 @@ private:
         if (flags < 4 || !nodes.merging_) return;
         each.unchecked = 1;
         ++nodes.unlisted_;
-        nodes.ranks_ = 0;  // so it was saved under a memory limit that left no room for an array by rank
+        nodes.index_.ranks = 0;  // so it was saved under a memory limit that left no room for an array by rank
     }
 
     static void list(store& nodes) {

@@ -3,13 +3,13 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
-#include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/id_table.hpp>
 #include <ramify/detail/node_store.hpp>
 #include <ramify/detail/word_set.hpp>
 #include <ramify/mpi/detail/crew.hpp>
 #include <ramify/mpi/detail/dealt_bits.hpp>
 #include <ramify/mpi/detail/lines.hpp>
+#include <ramify/settings.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <ramify/detail/buffer.hpp>
-#include <ramify/detail/explore_settings.hpp>
 #include <ramify/detail/node_store.hpp>
 #include <ramify/mpi/detail/crew.hpp>
 #include <ramify/mpi/detail/lines.hpp>
+#include <ramify/settings.hpp>
 
 #include <cmath>
 #include <cstddef>
