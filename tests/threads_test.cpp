@@ -188,6 +188,14 @@ TEST_CASE("bfs and the beams give the same result, path included") {
         [](const ramify::options& options) { return ramify::beam(Dials{}, {.width = 100, .depth = 8}, options); });
 }
 
+TEST_CASE("and so does bfs when a later layer reaches a state better") {
+    const auto uneven = [](Residue here, auto& emit) {
+        here.successors([&](Residue next) { emit(next, 1 + (here.n + next.n) % 20); });
+    };
+    const auto problem = ramify::problem(Residue{}).values<std::uint32_t>().successors(uneven);
+    check_same_result([&](const ramify::options& options) { return ramify::bfs(problem, options); });
+}
+
 TEST_CASE("explore gives the same table, in the same order") {
     using enum ramify::keep;
     for (const ramify::keep keep : {counts, values, paths}) {
