@@ -113,7 +113,8 @@ public:
         pool_type& full = pool_for(stage);
         full.cut(width_, quotas_, scratch_, lost_);
         full.crowded_at = std::max(crowd(), std::size_t{full.nodes.size()} * 3 / 2);  // if it has more than its share
-        full.nodes.reindex(full.nodes.size() * std::size_t{2});
+        full.nodes.clear_index(full.nodes.size() * std::size_t{2});
+        full.nodes.relink_all(0, full.nodes.size());
     }
 
 private:

@@ -83,13 +83,15 @@ public:
             if (!nodes[id].dead) scratch.push(entry_of(nodes[id], id));
         }
         set_thresholds(width, quotas, {scratch.begin(), scratch.end()});
-        nodes.retain([&](const node& each, node_id id) {
+        node_id kept = 0;
+        nodes.retain(0, nodes.size(), kept, [&](const node& each, node_id id) {
             if (each.dead) return false;
             const auto& threshold = last_kept_[class_of(niche_of(each))];
             if (!threshold || !ahead(*threshold, entry_of(each, id))) return true;
             lost.add(each.extra.f);
             return false;
         });
+        nodes.truncate(kept);
     }
 
     static far_link link_to(const node& each) { return {each.parent, each.ordinal, each.extra.sender}; }
