@@ -22,7 +22,7 @@ namespace ramify::detail {
 template <class Self>
 class saver {
 public:
-    saver() = default;
+    saver() = default;  // NOLINT(bugprone-crtp-constructor-accessibility)
     saver(const saver&) = delete;
     saver& operator=(const saver&) = delete;
 
