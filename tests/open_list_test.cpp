@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <cstdint>
-#include <ramify/detail/open_list.hpp>
+#include <ramify/detail/storage/open_list.hpp>
 #include <set>
 #include <tuple>
 

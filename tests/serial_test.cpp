@@ -1,5 +1,5 @@
 // States and their parts as bytes and back.
-#include <ramify/detail/serial.hpp>
+#include <ramify/detail/serial/serial.hpp>
 
 #include <doctest/doctest.h>
 

@@ -2,7 +2,7 @@
 // ones too.) This is the file that CI runs under ThreadSanitizer.
 #include <doctest/doctest.h>
 
-#include <ramify/detail/team.hpp>
+#include <ramify/detail/threads/team.hpp>
 #include <ramify/ramify.hpp>
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ramify/detail/team.hpp>
+#include <ramify/detail/threads/team.hpp>
 #include <set>
 #include <stop_token>
 #include <string>

@@ -1,10 +1,10 @@
 // The engine of dijkstra and astar: expand the node of best priority until none beats the best solution.
 #pragma once
 
-#include <ramify/detail/graph.hpp>
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/objective.hpp>
-#include <ramify/detail/open_list.hpp>
+#include <ramify/detail/storage/graph.hpp>
+#include <ramify/detail/storage/open_list.hpp>
 
 #include <cmath>
 #include <cstddef>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <ramify/detail/objective.hpp>
-#include <ramify/detail/resident.hpp>
-#include <ramify/detail/team.hpp>
+#include <ramify/detail/storage/resident.hpp>
+#include <ramify/detail/threads/team.hpp>
 #include <ramify/options.hpp>
 #include <ramify/result.hpp>
 

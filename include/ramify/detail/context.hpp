@@ -2,10 +2,10 @@
 #pragma once
 
 #include <ramify/detail/budget.hpp>
-#include <ramify/detail/expander.hpp>
 #include <ramify/detail/inline.hpp>
-#include <ramify/detail/memory.hpp>
-#include <ramify/detail/model.hpp>
+#include <ramify/detail/model/expander.hpp>
+#include <ramify/detail/model/model.hpp>
+#include <ramify/detail/storage/memory.hpp>
 
 #include <cstddef>
 #include <cstdint>

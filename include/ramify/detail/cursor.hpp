@@ -1,7 +1,7 @@
 // The one state of an in-place search, and what it takes to walk it back to its start.
 #pragma once
 
-#include <ramify/detail/buffer.hpp>
+#include <ramify/detail/storage/buffer.hpp>
 
 #include <cstddef>
 #include <optional>

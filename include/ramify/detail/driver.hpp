@@ -2,7 +2,7 @@
 // session.hpp) and `refusal<Facts, Assert>()`, which says why it cannot serve a problem.
 #pragma once
 
-#include <ramify/detail/checks.hpp>
+#include <ramify/detail/model/checks.hpp>
 #include <ramify/detail/session.hpp>
 #include <ramify/options.hpp>
 #include <ramify/problem.hpp>

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <ramify/detail/budget.hpp>
-#include <ramify/detail/buffer.hpp>
-#include <ramify/detail/node_store.hpp>
-#include <ramify/detail/open_list.hpp>
+#include <ramify/detail/storage/buffer.hpp>
+#include <ramify/detail/storage/node_store.hpp>
+#include <ramify/detail/storage/open_list.hpp>
 
 #include <cstddef>
 

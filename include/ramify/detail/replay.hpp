@@ -1,8 +1,8 @@
 // Drivers do not store paths or moves. They store which child was taken at each step, and play those choices again.
 #pragma once
 
-#include <ramify/detail/id_table.hpp>
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/storage/id_table.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -12,9 +12,9 @@
 #pragma once
 
 #include <ramify/detail/context.hpp>
-#include <ramify/detail/memory.hpp>
+#include <ramify/detail/model/switches.hpp>
 #include <ramify/detail/replay.hpp>
-#include <ramify/detail/switches.hpp>
+#include <ramify/detail/storage/memory.hpp>
 #include <ramify/options.hpp>
 #include <ramify/result.hpp>
 

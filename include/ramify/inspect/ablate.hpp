@@ -1,8 +1,8 @@
 // Measures what each pruning saves, and whether it changes the answer.
 #pragma once
 
-#include <ramify/detail/switches.hpp>
-#include <ramify/detail/traits.hpp>
+#include <ramify/detail/model/switches.hpp>
+#include <ramify/detail/model/traits.hpp>
 #include <ramify/inspect/ablation.hpp>
 #include <ramify/inspect/detail/rounding.hpp>
 #include <ramify/options.hpp>

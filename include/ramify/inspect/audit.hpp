@@ -1,7 +1,7 @@
 // Tests what a model claims against searches that take none of it on trust.
 #pragma once
 
-#include <ramify/detail/checks.hpp>
+#include <ramify/detail/model/checks.hpp>
 #include <ramify/inspect/audit_report.hpp>
 #include <ramify/inspect/detail/auditor.hpp>
 #include <ramify/inspect/detail/specimen.hpp>

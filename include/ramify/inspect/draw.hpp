@@ -1,7 +1,7 @@
 // A picture of a small search, for Graphviz.
 #pragma once
 
-#include <ramify/detail/checks.hpp>
+#include <ramify/detail/model/checks.hpp>
 #include <ramify/inspect/detail/specimen.hpp>
 #include <ramify/inspect/detail/text.hpp>
 #include <ramify/inspect/detail/trial.hpp>

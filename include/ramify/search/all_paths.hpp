@@ -1,9 +1,9 @@
 #pragma once
 
 #include <ramify/detail/driver.hpp>
-#include <ramify/detail/reservation.hpp>
-#include <ramify/detail/survey.hpp>
-#include <ramify/detail/tied_routes.hpp>
+#include <ramify/detail/paths/survey.hpp>
+#include <ramify/detail/paths/tied_routes.hpp>
+#include <ramify/detail/storage/reservation.hpp>
 #include <ramify/result.hpp>
 
 #include <algorithm>

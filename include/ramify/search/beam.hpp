@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ramify/detail/beam_engine.hpp>
+#include <ramify/detail/beam/engine.hpp>
 #include <ramify/detail/driver.hpp>
 
 #include <string_view>

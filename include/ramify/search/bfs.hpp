@@ -3,7 +3,7 @@
 #include <ramify/detail/checkpoint/graph.hpp>
 #include <ramify/detail/checkpoint/keeper.hpp>
 #include <ramify/detail/driver.hpp>
-#include <ramify/detail/layered_graph.hpp>
+#include <ramify/detail/threads/layered_graph.hpp>
 
 #include <cstddef>
 #include <string_view>

@@ -3,9 +3,9 @@
 #include <ramify/detail/checkpoint/explore.hpp>
 #include <ramify/detail/checkpoint/keeper.hpp>
 #include <ramify/detail/driver.hpp>
-#include <ramify/detail/flood.hpp>
-#include <ramify/detail/flood_crew.hpp>
-#include <ramify/detail/sweep.hpp>
+#include <ramify/detail/explore/flood.hpp>
+#include <ramify/detail/explore/flood_crew.hpp>
+#include <ramify/detail/explore/sweep.hpp>
 #include <ramify/result.hpp>
 #include <ramify/settings.hpp>
 

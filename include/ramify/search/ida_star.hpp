@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ramify/detail/depth_first.hpp>
+#include <ramify/detail/depth_first/engine.hpp>
 #include <ramify/detail/driver.hpp>
 
 #include <string_view>

@@ -4,7 +4,7 @@
 #include <ramify/detail/checkpoint/file.hpp>
 #include <ramify/detail/objective.hpp>
 #include <ramify/detail/replay.hpp>
-#include <ramify/detail/serial.hpp>
+#include <ramify/detail/serial/serial.hpp>
 
 #include <array>
 #include <concepts>

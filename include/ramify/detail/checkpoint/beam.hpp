@@ -1,7 +1,7 @@
 // anytime_beam in a checkpoint, in the middle of a pass if need be.
 #pragma once
 
-#include <ramify/detail/beam_engine.hpp>
+#include <ramify/detail/beam/engine.hpp>
 #include <ramify/detail/checkpoint/archive.hpp>
 #include <ramify/detail/checkpoint/fingerprint.hpp>
 #include <ramify/detail/checkpoint/nodes.hpp>

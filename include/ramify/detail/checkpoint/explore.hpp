@@ -4,8 +4,8 @@
 #include <ramify/detail/checkpoint/archive.hpp>
 #include <ramify/detail/checkpoint/fingerprint.hpp>
 #include <ramify/detail/checkpoint/graph.hpp>
-#include <ramify/detail/flood.hpp>
-#include <ramify/detail/sweep.hpp>
+#include <ramify/detail/explore/flood.hpp>
+#include <ramify/detail/explore/sweep.hpp>
 #include <ramify/settings.hpp>
 
 #include <cstddef>

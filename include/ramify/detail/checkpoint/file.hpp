@@ -3,8 +3,8 @@
 #pragma once
 
 #include <ramify/detail/budget.hpp>
-#include <ramify/detail/memory.hpp>
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/storage/memory.hpp>
 #include <ramify/error.hpp>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <ramify/detail/checkpoint/file.hpp>
-#include <ramify/detail/serial.hpp>
+#include <ramify/detail/serial/serial.hpp>
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 #include <ramify/detail/checkpoint/archive.hpp>
 #include <ramify/detail/checkpoint/fingerprint.hpp>
 #include <ramify/detail/checkpoint/nodes.hpp>
-#include <ramify/detail/graph.hpp>
+#include <ramify/detail/storage/graph.hpp>
 
 namespace ramify::detail {
 

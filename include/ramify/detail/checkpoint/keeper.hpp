@@ -3,8 +3,8 @@
 
 #include <ramify/detail/checkpoint/archive.hpp>
 #include <ramify/detail/checkpoint/fingerprint.hpp>
-#include <ramify/detail/memory.hpp>
-#include <ramify/detail/switches.hpp>
+#include <ramify/detail/model/switches.hpp>
+#include <ramify/detail/storage/memory.hpp>
 #include <ramify/options.hpp>
 
 #include <algorithm>

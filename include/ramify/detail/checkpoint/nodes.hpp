@@ -2,8 +2,8 @@
 #pragma once
 
 #include <ramify/detail/checkpoint/archive.hpp>
-#include <ramify/detail/node_store.hpp>
 #include <ramify/detail/replay.hpp>
+#include <ramify/detail/storage/node_store.hpp>
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 // A finding always sets a finish that was found against a limit, so cutting a piece off cannot cause one.
 #pragma once
 
-#include <ramify/detail/containers.hpp>
+#include <ramify/detail/storage/containers.hpp>
 #include <ramify/inspect/detail/lab.hpp>
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 // A state's edges written down, so that rules can be tried on them without asking the model again.
 #pragma once
 
-#include <ramify/detail/emitter.hpp>
-#include <ramify/detail/model.hpp>
+#include <ramify/detail/model/emitter.hpp>
+#include <ramify/detail/model/model.hpp>
 
 #include <cstddef>
 #include <utility>

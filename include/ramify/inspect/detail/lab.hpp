@@ -2,9 +2,9 @@
 #pragma once
 
 #include <ramify/detail/budget.hpp>
+#include <ramify/detail/model/switches.hpp>
 #include <ramify/detail/objective.hpp>
 #include <ramify/detail/replay.hpp>
-#include <ramify/detail/switches.hpp>
 #include <ramify/inspect/detail/fingerprint.hpp>
 #include <ramify/inspect/detail/rounding.hpp>
 #include <ramify/inspect/detail/subject.hpp>

@@ -1,9 +1,9 @@
 // The one part of an inspection that knows the problem's types.
 #pragma once
 
-#include <ramify/detail/checks.hpp>
-#include <ramify/detail/expander.hpp>
-#include <ramify/detail/model.hpp>
+#include <ramify/detail/model/checks.hpp>
+#include <ramify/detail/model/expander.hpp>
+#include <ramify/detail/model/model.hpp>
 #include <ramify/detail/replay.hpp>
 #include <ramify/inspect/detail/edge_list.hpp>
 #include <ramify/inspect/detail/fingerprint.hpp>

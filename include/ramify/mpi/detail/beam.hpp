@@ -1,8 +1,8 @@
 // The engine of anytime_beam: passes of doubling width, until one cuts nothing that could win.
 #pragma once
 
-#include <ramify/detail/buffer.hpp>
-#include <ramify/detail/node_store.hpp>
+#include <ramify/detail/storage/buffer.hpp>
+#include <ramify/detail/storage/node_store.hpp>
 #include <ramify/mpi/detail/crew.hpp>
 #include <ramify/mpi/detail/lines.hpp>
 #include <ramify/mpi/detail/pool.hpp>

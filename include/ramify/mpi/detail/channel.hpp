@@ -5,8 +5,8 @@
 // come to next, wherever they are. Nothing between a meeting and its messages can throw.
 #pragma once
 
-#include <ramify/detail/memory.hpp>
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/storage/memory.hpp>
 #include <ramify/error.hpp>
 #include <ramify/result.hpp>
 

@@ -13,8 +13,8 @@
 
 #include <ramify/detail/budget.hpp>
 #include <ramify/detail/inline.hpp>
-#include <ramify/detail/memory.hpp>
-#include <ramify/detail/resident.hpp>
+#include <ramify/detail/storage/memory.hpp>
+#include <ramify/detail/storage/resident.hpp>
 #include <ramify/mpi/detail/mail.hpp>
 #include <ramify/options.hpp>
 

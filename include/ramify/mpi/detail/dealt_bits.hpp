@@ -3,8 +3,8 @@
 // A wide layer can be kept as bits too, instead of as states.
 #pragma once
 
-#include <ramify/detail/buffer.hpp>
-#include <ramify/detail/memory.hpp>
+#include <ramify/detail/storage/buffer.hpp>
+#include <ramify/detail/storage/memory.hpp>
 #include <ramify/mpi/detail/mail.hpp>
 
 #include <bit>

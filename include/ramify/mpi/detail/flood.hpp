@@ -2,10 +2,10 @@
 // are kept, nothing but the state travels, and under rank() or with small keys only the newest layers are stored.
 #pragma once
 
-#include <ramify/detail/buffer.hpp>
-#include <ramify/detail/id_table.hpp>
-#include <ramify/detail/node_store.hpp>
-#include <ramify/detail/word_set.hpp>
+#include <ramify/detail/storage/buffer.hpp>
+#include <ramify/detail/storage/id_table.hpp>
+#include <ramify/detail/storage/node_store.hpp>
+#include <ramify/detail/storage/word_set.hpp>
 #include <ramify/mpi/detail/crew.hpp>
 #include <ramify/mpi/detail/dealt_bits.hpp>
 #include <ramify/mpi/detail/lines.hpp>

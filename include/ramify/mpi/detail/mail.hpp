@@ -3,7 +3,7 @@
 
 #include <ramify/detail/inline.hpp>
 #include <ramify/detail/key.hpp>
-#include <ramify/detail/serial.hpp>
+#include <ramify/detail/serial/serial.hpp>
 #include <ramify/mpi/detail/channel.hpp>
 
 #include <algorithm>

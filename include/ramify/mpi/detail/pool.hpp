@@ -2,8 +2,8 @@
 // candidate that has a place, which is then a threshold that keeps most later children from being sent at all.
 #pragma once
 
-#include <ramify/detail/buffer.hpp>
-#include <ramify/detail/node_store.hpp>
+#include <ramify/detail/storage/buffer.hpp>
+#include <ramify/detail/storage/node_store.hpp>
 #include <ramify/mpi/detail/lines.hpp>
 #include <ramify/mpi/detail/select.hpp>
 

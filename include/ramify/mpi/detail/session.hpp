@@ -3,8 +3,8 @@
 #pragma once
 
 #include <ramify/detail/context.hpp>
-#include <ramify/detail/serial.hpp>
-#include <ramify/detail/switches.hpp>
+#include <ramify/detail/model/switches.hpp>
+#include <ramify/detail/serial/serial.hpp>
 #include <ramify/mpi/detail/crew.hpp>
 #include <ramify/mpi/detail/lines.hpp>
 #include <ramify/mpi/result.hpp>

@@ -2,8 +2,8 @@
 // A child is judged where it is made, so that what the bound cuts never travels, and merged by the rank that owns it.
 #pragma once
 
-#include <ramify/detail/buffer.hpp>
-#include <ramify/detail/node_store.hpp>
+#include <ramify/detail/storage/buffer.hpp>
+#include <ramify/detail/storage/node_store.hpp>
 #include <ramify/mpi/detail/crew.hpp>
 #include <ramify/mpi/detail/lines.hpp>
 #include <ramify/settings.hpp>

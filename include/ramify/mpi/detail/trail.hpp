@@ -2,7 +2,7 @@
 // memory follows the live part of the tree. Other ranks hold the ids, so steps stay where they are and gaps are reused.
 #pragma once
 
-#include <ramify/detail/buffer.hpp>
+#include <ramify/detail/storage/buffer.hpp>
 #include <ramify/mpi/detail/lines.hpp>
 #include <ramify/mpi/detail/mail.hpp>
 

@@ -1,0 +1,154 @@
+// The `emit` that a model's hooks are given. Each form that it accepts ends in one call of
+// take(move, edge, make), where make() returns the next state.
+#pragma once
+
+#include <ramify/detail/inline.hpp>
+#include <ramify/detail/model/checks.hpp>
+#include <ramify/detail/objective.hpp>
+
+#include <concepts>
+#include <iterator>
+#include <type_traits>
+#include <utility>
+
+namespace ramify::detail {
+
+// `Forward` is false where the value so far is not known, as in a search from both ends.
+template <class Facts, class Wants, class Take, bool Forward>
+class basic_emitter {
+protected:
+    using value = typename Facts::value;
+    using move = typename Facts::move;
+
+public:
+    basic_emitter(const value& so_far, Wants& wants, Take& take) : so_far_(so_far), wants_(wants), take_(take) {}
+
+    [[nodiscard]] value so_far() const {
+        static_assert(Forward, "ramify: this driver cannot honour emit.so_far()");
+        return so_far_;
+    }
+
+    // False if a pruning would skip the move, so that the child need not be built.
+    [[nodiscard]] RAMIFY_INLINE bool wants(const move& next) const { return wants_(next); }
+
+protected:
+    template <class Given>
+    RAMIFY_INLINE static move as_move(const Given& given) {
+        static_assert(!Truncates<Given, move>, "ramify: a move is a floating number, but move_type is an integer");
+        static_assert(!(std::ranges::enable_borrowed_range<move> && std::is_class_v<Given> &&
+                        !std::ranges::enable_borrowed_range<Given>),
+                      "ramify: move_type is a view, and would outlive the move that it was given");
+        if constexpr (std::integral<Given> && std::integral<move>) {
+            if (std::cmp_not_equal(+given, +static_cast<move>(given))) fail("a move does not fit in move_type");
+        }
+        return static_cast<move>(given);
+    }
+
+    template <class Edge, class Make>
+    RAMIFY_INLINE void send(const move& next, const Edge& given, Make make) const {
+        static_assert(std::convertible_to<Edge, value> && (!std::same_as<Edge, char> || std::same_as<value, char>),
+                      "ramify: emit was given something else for the edge's value");
+        static_assert(!Truncates<Edge, value>, "ramify: an edge is a floating number, but value_type is an integer");
+        const auto edge = edge_value<value>(given);
+        if (!objective<value, Facts::sense>::hopeless(edge)) take_(next, edge, make);
+    }
+
+private:
+    value so_far_;
+    Wants& wants_;
+    Take& take_;
+};
+
+// For successors and predecessors. The default types let each argument be a braced list.
+template <class Facts, class Wants, class Take, bool Forward>
+class state_emitter : public basic_emitter<Facts, Wants, Take, Forward> {
+    using state = typename Facts::given_state;
+    using value = typename Facts::value;
+    using move = typename Facts::move;
+
+public:
+    using basic_emitter<Facts, Wants, Take, Forward>::basic_emitter;
+
+    template <class Next = state>
+    RAMIFY_INLINE void operator()(Next&& next) const {
+        if constexpr (expects<1>()) hand_over(std::forward<Next>(next), 1, no_move{});
+    }
+
+    template <class Next = state, class Second = std::conditional_t<Facts::valued, value, move>>
+    RAMIFY_INLINE void operator()(Next&& next, const Second& second) const {
+        if constexpr (!expects<2>()) {
+            return;
+        } else if constexpr (Facts::valued) {
+            hand_over(std::forward<Next>(next), second, no_move{});
+        } else {
+            hand_over(std::forward<Next>(next), 1, second);
+        }
+    }
+
+    template <class Next = state, class Edge = value, class Move = move>
+    RAMIFY_INLINE void operator()(Next&& next, const Edge& edge, const Move& how) const {
+        if constexpr (expects<3>()) hand_over(std::forward<Next>(next), edge, how);
+    }
+
+    void operator()(auto&&, auto&&, auto&&, auto&&, auto&&... more) const {
+        static_assert(expects<4 + sizeof...(more)>());
+    }
+
+private:
+    template <int Count>
+    static consteval bool expects() {
+        constexpr bool right = Count == 1 + int{Facts::valued} + int{Facts::has_moves};
+        static_assert(right,
+                      "ramify: emit takes the next state, then the edge's value if value_type is declared, then the "
+                      "move if move_type is declared");
+        return right;
+    }
+
+    template <class Next, class Edge, class Move>
+    RAMIFY_INLINE void hand_over(Next&& next, const Edge& edge, const Move& how) const {
+        static_assert(!Facts::move_only || !std::same_as<std::remove_cvref_t<Next>, state> || std::same_as<Next, state>,
+                      "ramify: this state cannot be copied, so emit(std::move(next))");
+        static_assert(std::convertible_to<Next, state>, "ramify: emit takes the next state first");
+        static_assert(std::convertible_to<Move, move>, "ramify: emit was given something else for the move");
+        if constexpr (Facts::move_only) {
+            this->send(this->as_move(how), edge, [&] { return boxed<state>(std::forward<Next>(next)); });
+        } else {
+            this->send(this->as_move(how), edge, [&]() -> state { return std::forward<Next>(next); });
+        }
+    }
+};
+
+// For moves. `Child` makes the state that a move leads to, if anyone asks.
+template <class Facts, class Wants, class Take, bool Forward, class Child>
+class move_emitter : public basic_emitter<Facts, Wants, Take, Forward> {
+    using value = typename Facts::value;
+    using move = typename Facts::move;
+
+public:
+    move_emitter(const value& so_far, Wants& wants, Take& take, Child& child)
+        : basic_emitter<Facts, Wants, Take, Forward>(so_far, wants, take), child_(child) {}
+
+    template <class Move = move>
+    RAMIFY_INLINE void operator()(const Move& how) const {
+        static_assert(!Facts::valued, "ramify: with a value_type, moves(emit) calls emit(move, value)");
+        hand_over(how, 1);
+    }
+
+    template <class Move = move, class Edge = value>
+    RAMIFY_INLINE void operator()(const Move& how, const Edge& edge) const {
+        static_assert(Facts::valued, "ramify: without a value_type, moves(emit) calls emit(move)");
+        hand_over(how, edge);
+    }
+
+private:
+    template <class Move, class Edge>
+    RAMIFY_INLINE void hand_over(const Move& how, const Edge& edge) const {
+        static_assert(std::convertible_to<Move, move>, "ramify: in moves(emit), emit takes the move first");
+        const move copy = this->as_move(how);  // `how` may be part of the state, which is about to change
+        this->send(copy, edge, [&] { return child_(copy); });
+    }
+
+    Child& child_;
+};
+
+}  // namespace ramify::detail

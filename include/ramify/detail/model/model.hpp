@@ -1,0 +1,298 @@
+// The adaptor: whatever form a problem was written in, this is the one that drivers see.
+#pragma once
+
+#include <ramify/detail/inline.hpp>
+#include <ramify/detail/key.hpp>
+#include <ramify/detail/maybe.hpp>
+#include <ramify/detail/model/checks.hpp>
+#include <ramify/detail/model/emitter.hpp>
+#include <ramify/detail/model/hooks.hpp>
+#include <ramify/detail/model/target_set.hpp>
+#include <ramify/detail/model/traits.hpp>
+#include <ramify/detail/objective.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace ramify::detail {
+
+// A state with as much of its past as the rules ask for. Drivers carry it without knowing.
+template <class State, class Move, history Memory>
+struct with_history {
+    State now;
+    maybe<Move> last{};
+    [[no_unique_address]] only_if<Memory == history::state, std::optional<State>> previous{};
+};
+
+template <class Problem>
+class model : public traits<Problem> {
+    using facts = traits<Problem>;
+    static constexpr history memory = facts::rule_facts::memory;
+
+public:
+    using typename facts::given_state;
+    using typename facts::move;
+    using typename facts::user_state;
+    using typename facts::value;
+    using state = std::conditional_t<memory == history::none, user_state, with_history<user_state, move, memory>>;
+    using stored_key = owned_t<typename facts::key_type>;
+    using score_type = returned_t<Problem, score_hook, value>;
+    using resource_type = returned_t<Problem, resource_hook, nothing<>>;
+    using order = objective<value, facts::sense>;
+    using best_value = best_of<value, facts::sense>;
+
+    // What may still come from a state. Without a bound(), h is zero.
+    struct prospect {
+        value h{};
+        value f{};  // the value so far plus h
+        bool dead = false;
+    };
+
+    struct undo_token {
+        typename checks<Problem>::undo_token token;
+        [[no_unique_address]] only_if<memory != history::none, maybe<move>> last;
+    };
+
+    explicit model(Problem problem) : hooks_(std::move(problem)) {
+        if constexpr (facts::has_targets) {
+            targets_.expect(targets().size());
+            for (const user_state& target : targets()) targets_.add(hash(begin_at(target)), begin_at(target));
+        }
+    }
+
+    // ---- The problem ----
+
+    [[nodiscard]] const Problem& problem() const { return hooks_.problem(); }
+    [[nodiscard]] const hooks<Problem>& caller() const { return hooks_; }
+    [[nodiscard]] const auto& targets() const { return problem().extras_.template get<targets_tag>(); }
+    [[nodiscard]] const auto* incumbent() const { return problem().incumbent_.get(); }
+    [[nodiscard]] const std::optional<value>& cutoff() const { return problem().cutoff_; }
+    [[nodiscard]] std::uint32_t start_count() const {
+        return static_cast<std::uint32_t>(problem().all_starts().size());
+    }
+    [[nodiscard]] const user_state& start_state() const { return problem().start_; }
+    [[nodiscard]] state start(std::uint32_t index) const { return begin_at(problem().all_starts()[index]); }
+
+    [[nodiscard]] typename facts::rule_list rules() const {
+        if constexpr (facts::template has<prunings_hook>) {
+            return hooks_.template call<prunings_hook>(problem().start_);
+        } else {
+            return {};
+        }
+    }
+
+    // ---- The user's state and the drivers' ----
+
+    static state begin_at(user_state s) {
+        if constexpr (memory == history::none) {
+            return s;
+        } else {
+            return {std::move(s)};
+        }
+    }
+
+    // One that cannot be copied is only referred to.
+    template <class Self>
+        requires(facts::move_only && std::same_as<const Self, const given_state>)
+    static state begin_at(Self& s) {
+        return begin_at(user_state::around(s));
+    }
+
+    template <class Self>
+    static auto& view(Self& s) {
+        if constexpr (memory == history::none) {
+            return s;
+        } else {
+            return s.now;
+        }
+    }
+
+    template <class Make>
+    RAMIFY_INLINE static state child([[maybe_unused]] const state& parent, [[maybe_unused]] const move& how,
+                                     Make make) {
+        if constexpr (memory == history::none) {
+            return make();
+        } else {
+            return {make(), how, parent.now};
+        }
+    }
+
+    // ---- Edges, with no rule applied ----
+
+    // Calls take(move, edge, make) for each edge; make() returns the next user_state.
+    template <bool Forward = true, class Wants, class Take>
+    RAMIFY_INLINE void edges(const state& s, const value& g, Wants wants, Take take) const {
+        if constexpr (facts::template has<successors_hook>) {
+            emit_to<successors_hook>(s, state_emitter<facts, Wants, Take, Forward>(g, wants, take));
+        } else {
+            moves<Forward>(s, g, wants, take);
+        }
+    }
+
+    // The same, from moves(emit) even if there are successors too.
+    template <bool Forward = true, class Wants, class Take>
+    RAMIFY_INLINE void moves(const state& s, const value& g, Wants wants, Take take) const {
+        const auto make = [&](const move& how) {
+            user_state next = view(s);
+            hooks_.template call<apply_hook>(next, how);
+            return next;
+        };
+        emit_to<moves_hook>(s, move_emitter<facts, Wants, Take, Forward, decltype(make)>(g, wants, take, make));
+    }
+
+    // The same backwards: make() returns the state from which the move leads here.
+    template <class Take>
+    void edges_into(const state& s, Take take) const {
+        const auto all = [](const move& /*unused*/) { return true; };
+        emit_to<predecessors_hook>(s, state_emitter<facts, decltype(all), Take, false>(value{}, all, take));
+    }
+
+    static value add(const value& g, [[maybe_unused]] const value& edge) {
+        if constexpr (!facts::valued) {
+            return g + 1;
+        } else {
+            if constexpr (!facts::maximising && !facts::has_bound) {
+                if (edge < value{}) fail("an edge is negative, which needs a bound() that allows for it");
+            }
+            return checked_sum(g, edge);
+        }
+    }
+
+    undo_token apply(state& s, const move& how) const {
+        decltype(undo_token::last) last;
+        if constexpr (memory != history::none) last = std::exchange(s.last, how);
+        if constexpr (std::is_void_v<typename checks<Problem>::applied>) {
+            hooks_.template call<apply_hook>(view(s), how);
+            return {how, last};
+        } else {
+            return {hooks_.template call<apply_hook>(view(s), how), last};
+        }
+    }
+
+    void undo(state& s, undo_token&& done) const {
+        hooks_.template call<undo_hook>(view(s), std::move(done.token));
+        if constexpr (memory != history::none) s.last = done.last;
+    }
+
+    // ---- Merging ----
+
+    [[nodiscard]] decltype(auto) key(const state& s) const {
+        if constexpr (facts::template has<key_hook>) {
+            return ask<key_hook>(s);
+        } else {
+            return view(s);
+        }
+    }
+    [[nodiscard]] std::uint64_t hash(const state& s) const { return hash_of(key(s)); }
+    [[nodiscard]] bool alike(const state& a, const state& b) const { return same_key(key(a), key(b)); }
+
+    [[nodiscard]] resource_type resource(const state& s) const { return ask<resource_hook>(s); }
+
+    // For states with equal keys.
+    [[nodiscard]] bool dominates([[maybe_unused]] const state& a, [[maybe_unused]] const state& b) const {
+        if constexpr (facts::has_resource) {
+            return !(resource(a) < resource(b));
+        } else if constexpr (facts::has_dominance) {
+            return static_cast<bool>(ask<dominates_hook>(a, view(b)));
+        } else {
+            return true;
+        }
+    }
+
+    [[nodiscard]] std::size_t ranks() const {
+        return nearest<std::size_t>(hooks_.template call<ranks_hook>(problem().start_));
+    }
+    // Unchecked: see checked_rank.
+    [[nodiscard]] std::size_t rank(const state& s) const { return static_cast<std::size_t>(ask<rank_hook>(s)); }
+
+    [[nodiscard]] std::size_t checked_rank(const state& s, std::size_t count) const {
+        const std::size_t index = rank(s);
+        if (index >= count) fail("rank() must be below ranks()");
+        return index;
+    }
+
+    [[nodiscard]] state unrank(std::size_t index) const {
+        state s = begin_at(hooks_.template call<unrank_hook>(problem().start_, index));
+        if (rank(s) != index) fail("unrank(r) must give a state whose rank() is r");
+        return s;
+    }
+
+    // ---- Guidance ----
+
+    [[nodiscard]] bool goal([[maybe_unused]] const state& s) const {
+        if constexpr (facts::has_targets) {
+            return targets_.any(hash(s), [&](const state& target) { return alike(s, target) && dominates(s, target); });
+        } else if constexpr (facts::has_goal) {
+            return static_cast<bool>(ask<goal_hook>(s));
+        } else {
+            return false;
+        }
+    }
+
+    [[nodiscard]] RAMIFY_INLINE prospect judge([[maybe_unused]] const state& s, const value& g) const {
+        if constexpr (!facts::has_bound) {
+            return {value{}, g};
+        } else if constexpr (is_optional<returned_t<Problem, bound_hook>>) {
+            const auto h = ask<bound_hook>(s);
+            return h ? prospect_of(g, nearest<value>(*h)) : prospect{value{}, g, true};
+        } else {
+            return prospect_of(g, nearest<value>(ask<bound_hook>(s)));
+        }
+    }
+
+    [[nodiscard]] value estimate([[maybe_unused]] const state& s, [[maybe_unused]] const prospect& ahead) const {
+        if constexpr (facts::has_estimate) {
+            return nearest<value>(ask<estimate_hook>(s));
+        } else {
+            return ahead.h;
+        }
+    }
+
+    [[nodiscard]] score_type score(const state& s) const { return ask<score_hook>(s); }
+    [[nodiscard]] score_type score_after(const state& s, const move& how) const {
+        return static_cast<score_type>(ask<score_after_hook>(s, how));
+    }
+    [[nodiscard]] stored_key key_after(const state& s, const move& how) const {
+        return static_cast<stored_key>(ask<key_after_hook>(s, how));
+    }
+
+    [[nodiscard]] std::int64_t stage(const state& s) const { return index_or_zero<stage_hook>(s); }
+    [[nodiscard]] std::int64_t niche(const state& s) const { return index_or_zero<niche_hook>(s); }
+
+private:
+    template <class Hook, class... Args>
+    RAMIFY_INLINE decltype(auto) ask(const state& s, const Args&... args) const {
+        return hooks_.template call<Hook>(view(s), args...);
+    }
+
+    template <class Hook>
+    [[nodiscard]] std::int64_t index_or_zero([[maybe_unused]] const state& s) const {
+        if constexpr (facts::template has<Hook>) {
+            return static_cast<std::int64_t>(ask<Hook>(s));
+        } else {
+            return 0;
+        }
+    }
+
+    template <class Hook, class Emitter>
+    RAMIFY_INLINE void emit_to(const state& s, Emitter emit) const {
+        constexpr bool fits = hooks<Problem>::template callable<Hook, const user_state, Emitter&>();
+        static_assert(fits,
+                      "ramify: successors, predecessors and moves take ([instance,] const state&, auto&& emit), and "
+                      "are not mutable");
+        if constexpr (fits) hooks_.template call<Hook>(view(s), emit);
+    }
+
+    static prospect prospect_of(const value& g, const value& h) {
+        if (order::hopeless(h)) return {value{}, g, true};
+        return {h, saturated_sum(g, h)};
+    }
+
+    hooks<Problem> hooks_;
+    [[no_unique_address]] only_if<facts::has_targets, target_set<state>> targets_;
+};
+
+}  // namespace ramify::detail

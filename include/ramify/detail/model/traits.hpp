@@ -1,0 +1,125 @@
+// What a problem offers, known at compile time.
+#pragma once
+
+#include <ramify/detail/boxed.hpp>
+#include <ramify/detail/key.hpp>
+#include <ramify/detail/model/hooks.hpp>
+#include <ramify/pruning.hpp>
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+namespace ramify::detail {
+
+// How much a rule wants to know of the way a state was reached.
+enum class history { none, move, state, unreadable, ambiguous };
+
+template <class Problem, class Rule, class... Subject>
+consteval history history_for() {
+    using found = hooks<Problem>;
+    using function = decltype(Rule::function);
+    using state = const typename Problem::state_type&;
+    using move = const typename Problem::move_type&;
+    if constexpr (found::template accepts<function, Subject...>()) {
+        if constexpr (std::convertible_to<const typename found::instance_type&, move>) {
+            if (std::invocable<const function&, move, Subject...>) return history::ambiguous;
+        }
+        return history::none;
+    } else if constexpr (std::same_as<move, const no_move&>) {
+        return found::template accepts<function, state, Subject...>() ? history::state : history::unreadable;
+    } else if constexpr (found::template accepts<function, move, Subject...>()) {
+        return history::move;
+    } else {
+        return found::template accepts<function, state, move, Subject...>() ? history::state : history::unreadable;
+    }
+}
+
+template <class Problem, class Rule>
+consteval history history_of() {
+    using state = typename Problem::state_type;
+    if constexpr (Rule::kind == rule_kind::drop_state) {
+        return history_for<Problem, Rule, const state&>();
+    } else if constexpr (Rule::kind == rule_kind::rewrite) {
+        return history_for<Problem, Rule, state&>();
+    } else {
+        return history_for<Problem, Rule, const state&, const typename Problem::move_type&>();
+    }
+}
+
+template <class Problem, class Rules>
+struct rule_traits {
+    static constexpr bool valid = false;
+    static constexpr history memory = history::none;
+    static constexpr bool any(rule_kind /*unused*/) { return false; }
+};
+template <class Problem, class... Rules>
+    requires(is_rule<Rules> && ...)
+struct rule_traits<Problem, std::tuple<Rules...>> {
+    static constexpr bool valid = true;
+    static constexpr std::size_t count = sizeof...(Rules);
+    static constexpr history memory = std::max({history::none, history_of<Problem, Rules>()...});
+    static constexpr bool any([[maybe_unused]] rule_kind kind) { return ((Rules::kind == kind) || ...); }
+};
+
+template <class Problem>
+struct traits {
+    using problem_type = Problem;
+    using given_state = typename Problem::state_type;
+    using user_state = held_t<given_state>;  // the same, unless it cannot be copied
+    using value = typename Problem::value_type;
+    using move = typename Problem::move_type;
+    using key_type = returned_t<Problem, key_hook, user_state>;
+    using rule_list = returned_t<Problem, prunings_hook, std::tuple<>>;
+    using rule_facts = rule_traits<Problem, rule_list>;
+
+    template <class Hook>
+    static constexpr bool has = hooks<Problem>::template has<Hook>;
+
+    static constexpr ramify::sense sense = Problem::sense;
+    static constexpr bool maximising = sense == maximise;
+    static constexpr bool valued = hooks<Problem>::valued;
+    static constexpr bool move_only = !std::same_as<user_state, given_state>;
+    static constexpr bool has_moves = !std::same_as<move, no_move>;
+    static constexpr bool has_targets = hooks<Problem>::has_targets;
+    static constexpr bool has_goal = has<goal_hook> || has_targets;
+    static constexpr bool has_bound = has<bound_hook>;
+    static constexpr bool has_estimate = has<estimate_hook>;
+    static constexpr bool has_score = has<score_hook>;
+    static constexpr bool has_resource = has<resource_hook>;
+    static constexpr bool has_dominance = has<dominates_hook> || has_resource;
+    static constexpr bool has_stage = has<stage_hook>;
+    static constexpr bool has_niche = has<niche_hook>;
+    static constexpr bool has_rank = has<rank_hook>;
+    static constexpr bool has_unrank = has<unrank_hook>;
+    static constexpr bool has_predecessors = has<predecessors_hook>;
+    static constexpr bool has_preview = has<score_after_hook>;
+    static constexpr bool has_save = has<save_hook>;
+
+    // Whether value so far plus the bound limits what a state can lead to.
+    static constexpr bool limited = has_bound || !maximising;
+
+    // A rewrite cannot be undone, and the previous state is gone once a move is applied.
+    static constexpr bool in_place =
+        has<undo_hook> && !rule_facts::any(rule_kind::rewrite) && rule_facts::memory != history::state;
+
+private:
+    template <class... Hooks>
+    static consteval auto names_of() {
+        std::array<std::string_view, (std::size_t{has<Hooks>} + ...)> names;
+        auto next = names.begin();
+        ((has<Hooks> ? void(*next++ = Hooks::name) : void()), ...);
+        return names;
+    }
+
+public:
+    static constexpr auto hook_names =
+        names_of<successors_hook, predecessors_hook, moves_hook, apply_hook, undo_hook, key_hook, goal_hook, bound_hook,
+                 estimate_hook, score_hook, dominates_hook, resource_hook, stage_hook, niche_hook, rank_hook,
+                 ranks_hook, unrank_hook, score_after_hook, key_after_hook, prunings_hook, save_hook>();
+};
+
+}  // namespace ramify::detail

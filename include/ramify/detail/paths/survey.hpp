@@ -1,0 +1,254 @@
+// The graph behind all_paths and k_best: one vertex for each key, and every edge out of those that were expanded.
+// It grows in the order of A*, so a path that it does not hold yet is no better than reach(). An extra source leads
+// to the starts and each goal leads to an extra sink, so that a solution is just a route from one to the other.
+//
+// Rules and dominance promise to keep one best path, not all of them, so neither is applied.
+#pragma once
+
+#include <ramify/detail/storage/buffer.hpp>
+#include <ramify/detail/storage/node_store.hpp>
+#include <ramify/detail/storage/open_list.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+namespace ramify::detail {
+
+using edge_id = std::uint32_t;
+inline constexpr edge_id no_edge = no_node;
+inline constexpr node_id source = 0;
+inline constexpr node_id sink = 1;
+
+template <class Context>
+class survey {
+    using model = typename Context::model_type;
+    using state = typename model::state;
+    using value = typename model::value;
+    using order = typename model::order;
+
+public:
+    struct vertex {
+        value h{};
+        value g{};
+        edge_id via = no_edge;  // the last edge of the best route here, once there is one
+        edge_id first_out = 0;
+        edge_id end_out = 0;
+        edge_id newest_in = no_edge;
+        bool goal = false;
+        bool expanded = false;
+        bool open = false;  // its edges have not been followed since g last improved
+    };
+    struct edge {
+        node_id from;
+        node_id to;
+        value worth;
+        edge_id older_in = no_edge;
+    };
+
+    buffer<vertex> vertices;
+    buffer<edge> edges;
+
+    explicit survey(meter& memory) : vertices(memory), edges(memory), states_(memory), batch_(memory), open_(memory) {}
+
+    void start(Context& search) {
+        search_ = &search;
+        switch_rules_off();
+        states_.start(search.model, search.rules.duplicates(), search.rules.dominance());
+        vertices.clear();
+        vertices.fill_to(2);
+        edges.clear();
+        open_.clear(&search.budget);
+        batch_.clear();
+        for (std::uint32_t i = 0; i < search.model.start_count(); ++i) take(search.model.start(i), {});
+        store_edges(source);
+        follow_edges(source);
+        look_ahead();
+    }
+
+    // Finds the next vertex to expand, and so updates reach().
+    void look_ahead() {
+        const auto* first = open_.top([&](node_id id) { return !vertices[id].open; });
+        reach_ = {};
+        if (first == nullptr) return;
+        next_ = first->id;
+        const value f = saturated_sum(vertices[next_].g, vertices[next_].h);
+        if (!model::limited || counts(f)) reach_.add(f);
+    }
+
+    // Expands that vertex. False if the budget interrupted it; then, as after out_of_memory, it can be done again.
+    bool grow() {
+        ++search_->budget.expanded;
+        if (!vertices[next_].expanded) {
+            batch_.clear();
+            each_edge(state_of(next_), [&](const auto& /*move*/, const value& worth, auto make) {
+                ++search_->rules.counts.generated;
+                take(model::begin_at(make()), worth);
+            });
+            if (!store_edges(next_)) return false;
+        }
+        follow_edges(next_);
+        return true;
+    }
+
+    [[nodiscard]] bool exhausted() const { return !reach_; }
+    [[nodiscard]] bool solved() const { return vertices[sink].via != no_edge; }
+
+    // For a survey that has grown: whether its search has since been reset, which puts the count back to zero.
+    [[nodiscard]] bool abandoned() const { return search_->budget.expanded == 0; }
+
+    // Empty if nothing is left, or if nothing limits what is.
+    [[nodiscard]] std::optional<value> reach() const {
+        return model::limited && reach_ ? std::optional(*reach_) : std::nullopt;
+    }
+
+    [[nodiscard]] bool counts(const value& total) const {
+        const auto& cutoff = search_->model.cutoff();
+        return !cutoff || order::hopeless(*cutoff) || order::improves(total, *cutoff);
+    }
+
+    [[nodiscard]] const state& state_of(node_id id) const { return states_[id - 2].state; }
+
+    // Writes out a route from the source to the sink.
+    void play(std::span<const edge_id> route, typename Context::line_type& line) const {
+        line.path.assign(1, model::view(state_of(edges[route.front()].to)));
+        line.moves.clear();
+        for (const edge_id id : route.subspan(1, route.size() - 2)) play_edge(id, line);
+    }
+
+private:
+    // Maximising without a bound, no order is better than first come, first served.
+    using priority = std::conditional_t<model::limited, value, std::uint64_t>;
+
+    struct waiting {
+        state s;
+        value worth;
+        std::uint64_t place;
+    };
+
+    void switch_rules_off() {
+        auto& rules = search_->rules;
+        if (!rules.duplicates().on) fail("all_paths and k_best need `duplicates` to tell a loop");
+        rules.dominance().on = false;
+        for (stats::pruning& rule : std::span(rules.counts.prunings).first(rules.rule_count)) {
+            if (std::exchange(rule.on, false) && !rule.exact)
+                fail("all_paths and k_best apply none of a model's rules");
+        }
+    }
+
+    template <class Take>
+    void each_edge(const state& s, Take take_edge) const {
+        search_->model.template edges<false>(
+            s, {}, [](const auto& /*move*/) { return true; },
+            [&](const auto& how, const value& given, auto make) { take_edge(how, model::add({}, given), make); });
+    }
+
+    void take(state&& s, const value& worth) {
+        const std::uint64_t place = states_.place_of(s);
+        batch_.add(std::move(s), worth, place);
+    }
+
+    // For states with equal keys.
+    [[nodiscard]] bool twins(const state& a, const state& b) const {
+        return search_->model.dominates(a, b) && search_->model.dominates(b, a);
+    }
+
+    // No vertex for a dead end.
+    node_id vertex_for(waiting& next) {
+        node_id id = states_.find(next.s, next.place);
+        if constexpr (model::has_dominance) {
+            while (id != no_node && !twins(states_[id].state, next.s)) id = states_[id].next;
+        }
+        if (id != no_node) {
+            ++search_->rules.duplicates().hits;
+            return id + 2;
+        }
+        const auto ahead = search_->model.judge(next.s, {});
+        if (ahead.dead && search_->cuts(ahead)) return no_node;
+        vertex fresh{.h = ahead.h, .goal = search_->model.goal(next.s)};
+        if constexpr (!model::valued) fresh.h = std::max(fresh.h, fresh.goal ? 0 : 1);
+        states_.add({std::move(next.s), {}, {}, {}}, next.place);
+        vertices.push(fresh);
+        return states_.size() + 1;
+    }
+
+    bool store_edges(node_id from) {
+        if (edges.size() + batch_.size() >= id_table::most_ids) throw out_of_memory{};
+        vertices.make_room(batch_.size());
+        edges.make_room(batch_.size() + 1);
+        if (!states_.make_room(batch_.size(), [&] { return search_->budget.out_of_time(); })) return false;
+        vertices[from].first_out = static_cast<edge_id>(edges.size());
+        if (vertices[from].goal) link(from, sink, {});
+        for (waiting& each : batch_) {
+            const node_id to = vertex_for(each);
+            const bool repeated_start = from == source && to != no_node && vertices[to].newest_in != no_edge;
+            if (to != no_node && !repeated_start) link(from, to, each.worth);
+        }
+        vertices[from].end_out = static_cast<edge_id>(edges.size());
+        vertices[from].expanded = true;
+        return true;
+    }
+
+    void link(node_id from, node_id to, const value& worth) {
+        edges.push({from, to, worth, std::exchange(vertices[to].newest_in, static_cast<edge_id>(edges.size()))});
+    }
+
+    void follow_edges(node_id from) {
+        for (edge_id id = vertices[from].first_out; id < vertices[from].end_out; ++id) {
+            const value g = checked_sum(vertices[from].g, edges[id].worth);
+            vertex& to = vertices[edges[id].to];
+            if (to.via != no_edge && !order::improves(g, to.g)) continue;
+            if (edges[id].to == from) fail("a cycle improves the value");
+            open_.make_room();
+            to.g = g;
+            to.via = id;
+            if (edges[id].to != sink) enqueue(edges[id].to);
+        }
+        vertices[from].open = false;
+    }
+
+    void enqueue(node_id id) {
+        vertex& next = vertices[id];
+        if constexpr (model::limited) {
+            open_.push({.g = next.g, .priority = saturated_sum(next.g, next.h), .id = id});
+        } else if (!next.open) {
+            open_.push({.g = 0, .priority = ++tickets_, .id = id});
+        }
+        next.open = true;
+    }
+
+    // The line may have come to a mirror image of the vertex's state, whose edges are in another order. So an edge
+    // is known by its value, the key that it leads to, and how many just like it come before it.
+    void play_edge(edge_id id, typename Context::line_type& line) const {
+        const edge& wanted = edges[id];
+        const auto as_good = [&](const value& worth) {
+            return !order::improves(worth, wanted.worth) && !order::improves(wanted.worth, worth);
+        };
+        auto before = std::count_if(&edges[vertices[wanted.from].first_out], &wanted,
+                                    [&](const edge& other) { return other.to == wanted.to && as_good(other.worth); });
+        std::optional<state> next;
+        each_edge(model::begin_at(line.path.back()), [&](const auto& how, const value& worth, auto make) {
+            if (next || !as_good(worth)) return;
+            state child = model::begin_at(make());
+            if (!search_->model.alike(child, state_of(wanted.to)) || !twins(child, state_of(wanted.to))) return;
+            if (before-- > 0) return;
+            next.emplace(std::move(child));
+            if (model::has_moves) line.moves.push_back(how);
+        });
+        if (!next) fail("all_paths and k_best need states with equal keys to have the same edges, up to their keys");
+        line.path.push_back(std::move(model::view(*next)));
+    }
+
+    Context* search_ = nullptr;
+    node_store<model> states_;  // of the vertices after the source and the sink
+    buffer<waiting> batch_;
+    open_list<priority, model::limited ? model::sense : minimise> open_;
+    typename model::best_value reach_;
+    node_id next_ = 0;
+    std::uint64_t tickets_ = 0;
+};
+
+}  // namespace ramify::detail

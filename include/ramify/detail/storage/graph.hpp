@@ -1,0 +1,69 @@
+// The part of the state space that a search has seen, and the way in for one thread.
+#pragma once
+
+#include <ramify/detail/replay.hpp>
+#include <ramify/detail/storage/intake.hpp>
+#include <ramify/detail/storage/node_store.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace ramify::detail {
+
+template <class Context, class Extra = nothing<>>
+class graph : public intake<Context, Extra> {
+    using way_in = intake<Context, Extra>;
+    using value = typename Context::value;
+
+public:
+    typename way_in::store nodes;
+
+    explicit graph(meter& memory) : way_in(memory), nodes(memory) {}
+
+    void start(Context& own) {
+        // The last search is a fair guess at this one, as long as a wrong guess costs little.
+        nodes.start(own.model, own.rules.duplicates(), own.rules.dominance(),
+                    std::min<std::size_t>(nodes.size(), 1500));
+        this->attach(own, nodes, true);
+        this->begin_batch();
+        this->marks = {};
+    }
+
+    // Stores the batch. Before each node, prepare() may fail for lack of memory; after each new one,
+    // added(id, prospect) must not. False if the budget interrupted it before anything was stored.
+    template <class Prepare, class Added>
+    bool store_batch(Prepare prepare, Added added) {
+        if (!nodes.make_room(this->batch.size(), [&] { return this->search().budget.out_of_time(); })) return false;
+        if (!this->unchecked()) nodes.prefetch_rivals(this->batch);
+        for (auto& each : this->batch) {
+            prepare();
+            if (this->unchecked()) {
+                nodes.add_unchecked(std::move(each.fresh));
+            } else if (!nodes.add(std::move(each.fresh), each.place)) {
+                continue;
+            }
+            added(nodes.size() - 1, each.ahead);
+        }
+        return true;
+    }
+
+    bool store_batch() {
+        return store_batch([] {}, [](node_id /*unused*/, const auto& /*unused*/) {});
+    }
+
+    value trace(typename Context::mark mark, typename Context::line_type& line) {
+        return trace(this->marks[mark], line);
+    }
+
+    value trace(link last, typename Context::line_type& line) {
+        return replay(this->search(), last, [&](node_id id) { return nodes[id].from(); }, choices_, line);
+    }
+
+private:
+    std::vector<std::uint32_t> choices_;
+};
+
+}  // namespace ramify::detail

@@ -1,0 +1,188 @@
+// Expands a stretch of a layer on many threads, with the outcome that one thread would have had.
+//
+// A round's parents are cut into parts. Each part has a scout, which runs the engine's ordinary code on a copy of the
+// context and changes nothing else. The parts then count in order, up to the first that stopped early: it may have
+// found a better solution, which those after it should have known. Since the outcome is always the same, the clock is
+// free to decide how long a round is, and whether sharing it pays at all.
+#pragma once
+
+#include <ramify/detail/budget.hpp>
+#include <ramify/detail/context.hpp>
+#include <ramify/detail/threads/outbox.hpp>
+#include <ramify/detail/threads/team.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include <vector>
+
+namespace ramify::detail {
+
+// How many parents a round takes, and in how many parts.
+class round_planner {
+public:
+    struct plan {
+        std::size_t parents = 0;
+        std::size_t parts = 0;  // 0 if one thread should go on alone
+    };
+
+    [[gnu::noinline]] plan next(const budget& limits, std::size_t available, std::size_t threads, bool anyway) {
+        measure(limits);
+        const auto parents = static_cast<std::size_t>(std::min<std::uint64_t>(available, limits.nodes_left()));
+        if (share_eagerly) return {parents, std::min(parents, threads)};
+        const double all = static_cast<double>(parents) * per_parent_;
+        const auto wanted = static_cast<std::size_t>(std::min(all / shortest_part, 1e6));
+        const std::size_t parts =
+            std::min({std::max<std::size_t>(wanted, 1), parents, std::max(fewest_parts, 2 * threads)});
+        if (!anyway && (parts < 2 || worked_ < before_sharing)) return {};
+        const double fraction = std::min(1.0, longest_round * static_cast<double>(threads) / all);
+        return {std::max(parts, static_cast<std::size_t>(fraction * static_cast<double>(parents))), parts};
+    }
+
+    [[nodiscard]] double seconds_per_parent() const { return per_parent_; }
+
+    // What one part of a shared round took.
+    void observe(double seconds, std::size_t parents) {
+        if (parents > 0) per_parent_ = (per_parent_ + seconds / static_cast<double>(parents)) / 2;
+        last_time_ = -1;
+    }
+
+private:
+    static constexpr std::size_t fewest_parts = 16;  // in a full round; more would balance better, and cost more
+    static constexpr double shortest_part = 15e-6;   // seconds, as are the next two
+    static constexpr double longest_round = 400e-6;
+    static constexpr double before_sharing = 300e-6;
+
+    // What one thread has done since the last plan.
+    void measure(const budget& limits) {
+        const double now = limits.seconds();
+        if (last_time_ >= 0 && now > last_time_ && limits.expanded > last_count_) {
+            per_parent_ = (now - last_time_) / static_cast<double>(limits.expanded - last_count_);
+            worked_ += now - last_time_;
+        }
+        last_time_ = now;
+        last_count_ = limits.expanded;
+    }
+
+    double per_parent_ = 0;
+    double worked_ = 0;
+    double last_time_ = -1;
+    std::uint64_t last_count_ = 0;
+};
+
+// A Scout is made from a meter, and has `batch`: the children that it has kept, each with its `place`.
+template <class Context, class Scout>
+class crew {
+public:
+    struct part {
+        outbox box;
+        Context search;
+        Scout scout;
+        std::size_t next = 0;  // its first parent that is not yet expanded
+        std::size_t end = 0;
+
+        explicit part(const Context& leader) : box(leader.memory), search(leader, follower{}), scout(leader.memory) {}
+    };
+
+    explicit crew(Context& leader) : search_(&leader) {}
+
+    // Calls visit(scout) for all that have ever had a part.
+    template <class Visit>
+    void each_scout(Visit visit) {
+        for (const auto& each : parts_) visit(each->scout);
+    }
+
+    team& threads() { return team_; }
+    [[nodiscard]] double seconds_per_parent() const { return planner_.seconds_per_parent(); }
+
+    // The parts of the last round that count, their children, and the context in which an owner counts its hits.
+    [[nodiscard]] std::span<const std::unique_ptr<part>> parts() const { return {parts_.data(), counting_}; }
+    auto& batch(std::size_t index) { return parts_[index]->scout.batch; }
+    Context& context_of(std::size_t owner) { return parts_[owner]->search; }
+
+    // Whether the next of so many parents should be expanded by share(). If `anyway`, whether they can be.
+    bool worth_sharing(std::size_t available, bool anyway = false) {
+        if (search_->budget.threads() == 1 || cramped_at_ == search_->memory.limit) return false;
+        team_.resize(search_->budget.threads());
+        plan_ = planner_.next(search_->budget, available, team_.size(), anyway);
+        return plan_.parts > 0;
+    }
+
+    // Runs a round from the parent `next`, and moves that on. Owners are `scattered` or not, as in hash_range.hpp.
+    //   begin(part)        makes its scout ready
+    //   expand(part)       expands some of its parents, from `part.next` on, into the scout's batch
+    //   store()            false if the budget interrupted it before anything was stored
+    //   take(part, mark)   the leader is to mark the same line
+    template <class Begin, class Expand, class Store, class Take>
+    bool share(std::size_t& next, bool scattered, Begin begin, Expand expand, Store store, Take take) {
+        const auto scout = [&](part& own) {
+            own.box.open(team_.size(), scattered);
+            own.scout.batch.clear();
+            begin(own);
+            while (own.next < own.end && !own.search.budget.due()) {
+                const std::size_t posted = own.scout.batch.size();
+                expand(own);
+                own.box.post_from(own.scout.batch, posted);
+            }
+        };
+        try {
+            run_parts(next, scout);
+            search_->budget.look_soon();
+            if (!store()) return false;
+        } catch (const out_of_memory&) {  // one thread needs less, and may yet get further
+            cramped_at_ = search_->memory.limit;
+            parts_.clear();
+            return true;
+        }
+        for (std::size_t i = 0; i < std::max(counting_, team_.size()); ++i) {
+            search_->absorb(parts_[i]->search, [&](auto mark) { take(*parts_[i], mark); });
+        }
+        next = parts().back()->next;
+        return true;
+    }
+
+private:
+    template <class Run>
+    void run_parts(std::size_t first, const Run& scout) {
+        grow_to(parts_, std::max(plan_.parts, team_.size()), [&] { return std::make_unique<part>(*search_); });
+        wanted_parts_ = plan_.parts;
+        team_.each(plan_.parts, [&](std::size_t index) {
+            part& own = *parts_[index];
+            const std::size_t from = own.next = first + plan_.parents * index / plan_.parts;
+            own.end = first + plan_.parents * (index + 1) / plan_.parts;
+            own.search.follow(*search_, {.wanted = &wanted_parts_, .index = index});
+            const double began = own.search.budget.seconds();
+            try {
+                scout(own);
+            } catch (...) {
+                wanted_parts_ = 0;
+                throw;
+            }
+            if (own.next < own.end || own.search.solution_is_new) want_no_more_than(index + 1);
+            if (index == 0) planner_.observe(own.search.budget.seconds() - began, own.next - from);
+        });
+        counting_ = wanted_parts_;
+        for (std::size_t owner = counting_; owner < team_.size(); ++owner) context_of(owner).follow(*search_, {});
+    }
+
+    void want_no_more_than(std::size_t count) {
+        for (std::size_t now = wanted_parts_; count < now && !wanted_parts_.compare_exchange_weak(now, count);) {
+        }
+    }
+
+    Context* search_;
+    team team_;
+
+    round_planner planner_;
+    round_planner::plan plan_;
+    std::vector<std::unique_ptr<part>> parts_;
+    std::size_t counting_ = 0;
+    std::atomic<std::size_t> wanted_parts_ = 0;
+    std::size_t cramped_at_ = 0;  // the memory limit under which a round failed
+};
+
+}  // namespace ramify::detail
