@@ -14,7 +14,7 @@ TEST_CASE("what states own counts against the memory limit, also in one search a
         options.memory_limit = limit;
         const auto found = search_with(driver, endless(8000)).run(options);
         check_ran_out(found, driver.name);
-        CHECK(found.stats.expanded > 500);
+        CHECK(found.stats.expanded > 100);
         CHECK(peak.growth() < limit * 1.1);
     });
 }

@@ -88,7 +88,7 @@ public:
         const double owned = grown - static_cast<double>(memory_->used());
         leap_ = std::max(leap_, owned - last_owned_.value_or(owned));
         last_owned_ = std::max(owned, 0.0);
-        if (spare <= std::max(0.0, 2 * leap_ - tolerance * grown)) return std::nullopt;
+        if (spare <= 2 * leap_) return std::nullopt;
         return std::clamp(spare / fastest_growth, 100e-6, 0.01);
     }
 
@@ -97,7 +97,6 @@ public:
 
 private:
     static constexpr double noise = 256e3;  // bytes that stacks and the allocator may take, however small the search
-    static constexpr double tolerance = 0.05;
     static constexpr double endless = std::size_t{1} << (8 * sizeof(std::size_t) - 2);
     static constexpr double for_the_result = 4e6;
     static constexpr double fastest_growth = 100e9;  // bytes a second, on many threads
