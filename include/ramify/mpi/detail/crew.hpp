@@ -101,8 +101,9 @@ public:
         do {
             for (; next < count && !mail.full(); next += ranks.size()) offer(static_cast<std::uint32_t>(next));
             exchange(engine, next < count, 0);
+            deliver(engine);
         } while (total_.more);
-        if (std::exchange(improved_, false) && on_better) on_better();
+        if (take_news() && on_better) on_better();
     }
 
     // Calls expand(index) for the `count` states that this rank has of a layer. False if no rank had any.
@@ -118,7 +119,8 @@ public:
                 expand(next);
             }
             exchange(engine, next < count, count);
-            narrow(total_.open);
+            narrow(total_.open);  // first, since taking the states in may stop this rank alone
+            deliver(engine);
             decide();
             if constexpr (requires { engine.crowded(); }) {
                 if (total_.more && total_.crowded) engine.thin(*total_.crowded);
@@ -155,8 +157,11 @@ public:
         for (const std::optional<value>& each : gather(ranks, search.solution)) {
             if (each) best.add(*each);
         }
-        if (best) search.record(*best);
+        adopt(best);
     }
+
+    // Whether there is a better solution than at the last call.
+    bool take_news() { return std::exchange(improved_, false); }
 
 private:
     static constexpr std::uint64_t longest_round = 1 << 14;  // expansions, so that news of a solution gets round
@@ -186,6 +191,10 @@ private:
                 std::nullopt};
         if constexpr (requires { engine.crowded(); }) own_.crowded = engine.crowded();
         add_up(mail.exchange(own_));
+    }
+
+    template <class Engine>
+    void deliver(Engine& engine) {
         mail.deliver([&](letter& from) RAMIFY_INLINE { engine.receive(from); });
         engine.store();
     }
@@ -205,6 +214,10 @@ private:
             if (each.crowded) total_.crowded = std::min(*each.crowded, total_.crowded.value_or(*each.crowded));
         }
         total_.open = to_optional(open);
+        adopt(solution);
+    }
+
+    void adopt(const best_value& solution) {
         if (!solution) return;
         search.record(*solution);
         if (solution_ && !model::order::improves(*solution, *solution_)) return;
@@ -220,7 +233,7 @@ private:
     }
 
     void decide() {
-        if (std::exchange(improved_, false) && on_better) on_better();
+        if (take_news() && on_better) on_better();
         if (total_.layer == 0) return;
         if (total_.more && total_.expanded >= node_limit_) throw halt{stopped::node_limit};
         const auto best = to_double(solution_);

@@ -68,6 +68,7 @@ public:
                 result.stopped = reason;
             }
             self->write_stats(result);
+            if (self->crew_.take_news() && on_better) on_better(result);  // found just before a limit
         });
         return result;
     }
