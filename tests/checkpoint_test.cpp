@@ -169,6 +169,18 @@ TEST_CASE("loading can be cancelled") {
     CHECK((fs::last_write_time(folder.file) == written));
 }
 
+TEST_CASE("and so can taking in thousands of starts") {
+    const Folder folder;
+    std::vector<Trip> starts;
+    for (unsigned place = 0; place < 20'000; ++place) starts.push_back({place});
+    const auto problem = ramify::problem(Trip{}, Land{400'000}).starts(starts);
+    CHECK(ramify::astar(problem, {.node_limit = 10, .checkpoint = folder.file}).stopped == stopped::node_limit);
+    std::stop_source source;
+    source.request_stop();
+    CHECK(ramify::astar(problem, {.stop = source.get_token(), .checkpoint = folder.file}).stopped ==
+          stopped::cancelled);
+}
+
 TEST_CASE("a finished search answers again without any work") {
     const Folder folder;
     for (const Search& search : searches) {

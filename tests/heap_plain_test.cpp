@@ -26,3 +26,10 @@ TEST_CASE("states that own memory stop short of the system's limit, where a hook
         check_ran_out(search_with(driver, endless(100'000)).run(options), driver.name);
     });
 }
+
+TEST_CASE("threads do not use up a limited address space with their stacks") {
+    if (!process_can_be_weighed()) return;
+    const AddressLimit limit(400 << 20);
+    const auto found = search_with(ramify::bfs, endless(100)).run({.node_limit = 50'000, .threads = 64});
+    CHECK(found.stopped == ramify::stopped::node_limit);
+}

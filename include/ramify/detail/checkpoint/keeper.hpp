@@ -146,6 +146,8 @@ private:
             run.started_ = true;
         } catch (const out_of_memory&) {  // the answer so far is still good
             finished = false;
+        } catch (const interruption&) {
+            finished = false;
         }
         search.rules.counts = counts;
         return finished;

@@ -3,6 +3,8 @@
 // task that it has taken.
 #pragma once
 
+#include <ramify/detail/storage/resident.hpp>
+
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -41,7 +43,7 @@ public:
     }
 
     void dismiss() {
-        if (helpers_.empty()) return;
+        if (!std::exchange(hired_, false)) return;
         unclaimed_ = dismissed;
         unclaimed_.notify_all();
         for (std::thread& helper : helpers_) helper.join();
@@ -68,7 +70,7 @@ private:
     static constexpr int dismissed = -1;
 
     [[gnu::noinline]] void run(std::size_t count) {
-        if (count > 1 && helpers_.empty()) hire();
+        if (count > 1 && !std::exchange(hired_, true)) hire();
 
         for (std::size_t i = 0; i < count; ++i) taken_[i].store(false, std::memory_order_relaxed);
         count_ = count;
@@ -80,9 +82,18 @@ private:
         if (failed_.exchange(false)) std::rethrow_exception(std::exchange(failure_, nullptr));
     }
 
+    // Each helper maps a stack and an arena of malloc. Under `ulimit -v` they may have a quarter of what is left.
+    static double affordable() {
+        constexpr double bytes_each = 72 << 20;
+        const auto most = process_size::most_mapped();
+        return most ? (*most - process_size::now().mapped) / 4 / bytes_each : most_threads;
+    }
+
     void hire() {
+        const double most = affordable();
         try {
-            while (helpers_.size() + 1 < size_) helpers_.emplace_back(serve, this, helpers_.size() + 1);
+            while (helpers_.size() + 1 < size_ && static_cast<double>(helpers_.size() + 1) <= most)
+                helpers_.emplace_back(serve, this, helpers_.size() + 1);
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same tasks
         }
     }
@@ -124,6 +135,7 @@ private:
 
     std::vector<std::thread> helpers_;
     std::size_t size_ = 1;
+    bool hired_ = false;
     void* task_ = nullptr;
     void (*call_)(void*, std::size_t) = nullptr;
     std::size_t count_ = 0;
