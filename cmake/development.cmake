@@ -19,7 +19,7 @@ endif()
 if(RAMIFY_SANITIZE)
     add_compile_options(-fsanitize=${RAMIFY_SANITIZE} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${RAMIFY_SANITIZE})
-    add_compile_definitions(RAMIFY_SANITIZED) # for a test to do less, or not to measure memory
+    add_compile_definitions(RAMIFY_SANITIZED) # see tests/support/sanitized.hpp
 endif()
 
 add_library(ramify_warnings INTERFACE)

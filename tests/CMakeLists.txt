@@ -44,7 +44,7 @@ endif()
 foreach(source IN LISTS sources)
     # A quick build leaves the running to a sanitized one, unless the test does less there.
     # The code for keys and for saving differs between compilers, so both run that.
-    file(STRINGS ${source} does_less REGEX RAMIFY_SANITIZED)
+    file(STRINGS ${source} does_less REGEX "support/sanitized.hpp|check_drivers")
     if(RAMIFY_QUICK AND NOT does_less AND NOT source MATCHES "(/keys|/serial|_plain)_test.cpp$")
         cmake_path(GET source STEM test)
         add_library(${test} OBJECT ${source})

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "audit_models.hpp"
+#include "support/sanitized.hpp"
 
 namespace {
 
@@ -131,7 +132,8 @@ TEST_CASE("a bad key comes with both states") {
     CHECK((lost.has_key && !kept.has_key));
 }
 
-TEST_CASE("in problems too large to exhaust, slips are still caught and nothing is proved") {
+TEST_CASE("in problems too large to exhaust, slips are still caught and nothing is proved" *
+          doctest::skip(support::sanitized)) {
     constexpr ramify::audit_settings little{.work = 900'000};
     const auto check_clean = [](const auto& report) {
         CHECK(report);

@@ -6,6 +6,7 @@
 
 #include "support/drivers.hpp"
 #include "support/graph_hooks.hpp"
+#include "support/sanitized.hpp"
 
 namespace {
 
@@ -86,7 +87,7 @@ const auto& run_out(auto& search, unsigned seed) {
 template <class Problem>
 void check_explore(Problem (*model)(const Graph&), Recipe recipe) {
     ramify::detail::share_eagerly = true;
-    for (unsigned seed = 0; seed < 1000; ++seed) {
+    for (unsigned seed = 0; seed < support::cases(1000); ++seed) {
         INFO("seed ", seed);
         Random random(seed);
         recipe.shape = random.one_in(10) ? Shape::wide : Shape::small;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "support/graph_hooks.hpp"
+#include "support/sanitized.hpp"
 
 namespace {
 
@@ -128,7 +129,7 @@ void run_out(auto search, unsigned seed, auto check) {
 template <class Problem>
 void check_paths(Problem (*model)(const Graph&), Recipe recipe) {
     const bool may_be_negative = recipe.negative;
-    for (unsigned seed = 0; seed < 1500; ++seed) {
+    for (unsigned seed = 0; seed < support::cases(1500); ++seed) {
         INFO("seed ", seed);
         Random random(seed);
         recipe.negative = may_be_negative && random.one_in(2);

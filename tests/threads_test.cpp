@@ -205,6 +205,16 @@ TEST_CASE("explore gives the same table, in the same order") {
     check_same_table(packing(Shop(30, 2)), values);
 }
 
+TEST_CASE("a node limit that falls where a table must grow leaves the same states") {
+    const Shop shop(200, 2);
+    for (std::uint64_t limit = 400; limit < 2000; limit += 29) {
+        const auto reached = [&](unsigned threads) {
+            return ramify::explore(packing(shop), {.node_limit = limit, .threads = threads}).layers;
+        };
+        CHECK(reached(1) == reached(2));
+    }
+}
+
 TEST_CASE("depth first gives the same value and status") {
     const Shop shop(14, 3);
     with_threads([&](const ramify::options& options) {

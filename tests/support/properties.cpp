@@ -1,4 +1,5 @@
 #include "support/properties.hpp"
+#include "support/sanitized.hpp"
 
 #include <doctest/doctest.h>
 
@@ -18,7 +19,7 @@ namespace {
 using ramify::status;
 using ramify::stopped;
 
-constexpr unsigned trials = 1000;
+constexpr unsigned trials = support::cases(1000);
 
 bool holds(const auto& range, const auto& element) { return std::ranges::find(range, element) != range.end(); }
 

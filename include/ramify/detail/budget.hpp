@@ -91,15 +91,17 @@ public:
     // How many expansions may follow without asking again, once due() has said no.
     [[nodiscard]] std::uint64_t allowance() const { return next_look_ - expanded; }
 
-    // For long chores between expansions. Taking in the starts is never interrupted.
+    // For long chores between expansions. Taking in the starts is never interrupted, and the node limit interrupts
+    // nothing, so that it always leaves the same result.
     bool out_of_time(bool starts_are_in = false) {
-        if (watching_ && !reason_ && (expanded > 0 || starts_are_in)) check_time(seconds(), true);
-        return reason_.has_value();
+        const auto over = [this] { return reason_ && reason_ != stopped::node_limit; };
+        if (watching_ && !over() && (expanded > 0 || starts_are_in)) check_time(seconds(), true);
+        return over();
     }
 
     // For chores that leave things untidy while they pause, which a checkpoint could not hold.
     auto chore_interruption() {
-        return [this] { return limits_->checkpoint.file.empty() && reason_ != stopped::node_limit && out_of_time(); };
+        return [this] { return limits_->checkpoint.file.empty() && out_of_time(); };
     }
 
     // Ask before copying many states, where the search could do without.

@@ -182,6 +182,7 @@ private:
     bool advance() {
         try {
             if (!started_ && recalled_) {  // loading was cut short
+                if (!saving_) fail("this search was stopped while it loaded a checkpoint: give it the file again");
                 if (!search().budget.out_of_time()) search().budget.stop(stopped::memory_limit);
                 return false;
             }
