@@ -14,7 +14,8 @@
 
 namespace {
 
-const std::string whole_library = "#include <ramify/ramify.hpp>\n";
+const std::string whole_library = "#include <ramify/ramify.hpp>";
+const std::string one_driver = "#include <ramify/search/bfs.hpp>";
 
 std::string readme_example() {
     std::ifstream file(support::source_path("README.md"));
@@ -22,6 +23,12 @@ std::string readme_example() {
     const std::string fence = "```cpp\n";
     const std::size_t begin = page.find(fence) + fence.size();
     return page.substr(begin, page.find("```", begin) - begin);
+}
+
+std::string with_whole_library(std::string code) {
+    const std::size_t at = code.find(one_driver);
+    if (at == std::string::npos) throw std::runtime_error("the README's example lacks " + one_driver);
+    return code.replace(at, one_driver.size(), whole_library);
 }
 
 double children_seconds() {
@@ -62,23 +69,22 @@ void readme(benchmark::State& state) {
     measure(state, readme_example());
 }
 
-void one_driver(benchmark::State& state) {
-    bench::row(state, "the same with only `<ramify/search/bfs.hpp>`");
-    std::string code = readme_example();
-    measure(state, code.replace(code.find(whole_library), whole_library.size(), "#include <ramify/search/bfs.hpp>\n"));
+void every_header(benchmark::State& state) {
+    bench::row(state, "the same with ramify.hpp");
+    measure(state, with_whole_library(readme_example()));
 }
 
 void precompiled(benchmark::State& state) {
-    bench::row(state, "the same with `<ramify/ramify.hpp>` precompiled");
+    bench::row(state, "the same with ramify.hpp precompiled");
     const std::string header = support::build_path("compile_bench_header.hpp");
-    std::ofstream(header) << whole_library;
+    std::ofstream(header) << whole_library << '\n';
     compile("", {"-x", "c++-header", header, "-o", header + ".gch"});
-    measure(state, readme_example(), {"-include", header});
+    measure(state, with_whole_library(readme_example()), {"-include", header});
     std::filesystem::remove(header + ".gch");
 }
 
 BENCHMARK(readme)->Iterations(2)->Unit(benchmark::kSecond);
-BENCHMARK(one_driver)->Iterations(2)->Unit(benchmark::kSecond);
+BENCHMARK(every_header)->Iterations(2)->Unit(benchmark::kSecond);
 BENCHMARK(precompiled)->Iterations(2)->Unit(benchmark::kSecond);
 
 }  // namespace
