@@ -181,7 +181,7 @@ TEST_CASE("an exception on one rank is thrown on all, and the next search works"
 TEST_CASE("ranks that disagree are told so") {
     const Rules rules;
     const auto problem = ramify::problem(Word{}, rules);
-    const auto all = ramify::mpi::explore(problem, {.node_limit = 5});
+    const ramify::mpi::exploration_for<decltype(problem)> all = ramify::mpi::explore(problem, {.node_limit = 5});
     const auto counted = ramify::mpi::explore(problem, {.keep = ramify::keep::counts}, {.node_limit = 5});
     CHECK_THROWS_WITH(static_cast<void>(counted.table.contains({})), "explore kept only counts");
     if (ramify::mpi::size() == 1) return;
@@ -191,6 +191,7 @@ TEST_CASE("ranks that disagree are told so") {
     Word other;
     Word{}.successors(rules, [&](const Word& child, int /*unused*/) { other = is_last() ? child : other; });
     CHECK_THROWS_WITH(ramify::mpi::explore(ramify::problem(other, rules)), Contains("same problem"));
+    CHECK_THROWS_WITH(ramify::mpi::anytime_beam(problem.targets({other}), {.depth = 3}), Contains("same problem"));
     CHECK_THROWS_WITH(static_cast<void>(all.table.contains(other)), Contains("about the same state"));
 }
 

@@ -25,7 +25,7 @@ struct explore_spec;
 
 // What a rank knows of the state that it was asked about.
 template <class Value>
-struct finding {
+struct table_answer {
     std::uint64_t hash = 0;
     std::optional<Value> value{};
     far_link last{};
@@ -86,7 +86,7 @@ public:
     [[nodiscard]] typename Session::context_type::line_type path(const user_state& s) const {
         typename Session::context_type::line_type line;
         kept(keep::paths).ranks().surely([&] {
-            if (const finding<value_type> found = look_up(s); found.value) session_->trace(found.last, line);
+            if (const table_answer<value_type> found = look_up(s); found.value) session_->trace(found.last, line);
         });
         return line;
     }
@@ -100,12 +100,12 @@ private:
         return *session_;
     }
 
-    [[nodiscard]] finding<value_type> look_up(const user_state& given) const {
+    [[nodiscard]] table_answer<value_type> look_up(const user_state& given) const {
         auto& search = session_->search();
         if (!search.rules.duplicates().on) fail("states cannot be looked up when `duplicates` is switched off");
         const auto s = model::begin_at(given);
         states& own = session_->engine();
-        finding<value_type> mine{search.model.hash(s)};
+        table_answer<value_type> mine{search.model.hash(s)};
         if (const node_id id = own.find(s); id != no_node) {
             mine.value = own.value_at(id);
             if (keep_ == keep::paths) mine.last = own.link_of(id);
@@ -163,6 +163,11 @@ namespace mpi {
 
 // ramify::explore with the states shared out among the ranks. All of them call it, and all get the layers.
 inline constexpr detail::distributed::driver<detail::distributed::explore_spec> explore;
+
+// What it returns, for a problem or a bare state.
+template <class Problem>
+using exploration_for =
+    typename detail::distributed::session<detail::distributed::explore_spec, detail::problem_t<Problem>>::result_type;
 
 }  // namespace mpi
 

@@ -113,6 +113,11 @@ private:
         Spec::describe(all, settings);
         for (const stats::pruning& each : search_.rules.counts.prunings) all(each.on);
         for (std::uint32_t i = 0; i < search_.model.start_count(); ++i) all(search_.model.hash(search_.model.start(i)));
+        if constexpr (model::has_targets) {
+            std::uint64_t sum = 0;  // since their order does not matter
+            for (const auto& target : search_.model.targets()) sum += search_.model.hash(model::begin_at(target));
+            all(sum);
+        }
         return all.value();
     }
 
