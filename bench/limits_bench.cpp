@@ -136,7 +136,7 @@ bool add_all() {
     add(ramify::astar, 1, endless(Tree::wide));
     add(ramify::bidirectional, 1, endless(Tree::wide));
     add(ramify::all_paths, 1, endless(Tree::wide));
-    add(ramify::k_best, 1, endless(Tree::wide, noise(0)), 2);  // there is one path, which it ranks again and again
+    add(ramify::k_best, 1, endless(Tree::wide, noise(0)), {.k = 2});  // it ranks its one path again and again
     add(ramify::beam, 2, endless(Tree::wide), {.width = 20'000});
     add(ramify::anytime_beam, 2, endless(Tree::wide), {.width = 8'000'000, .depth = 17});
     add(ramify::branch_and_bound, 2, endless(Tree::deep));

@@ -93,10 +93,10 @@ TEST_CASE("the subsets") {
     CHECK(labels(some) == Names{"default", "none", "only few-ones", "only greedy", "few-ones + greedy"});
     CHECK(on_in(some.rows[1]) == Names{"duplicates", "bound"});
 
-    const auto listed = run({.list = {{"bound", "greedy"}}});
+    const auto listed = run({.only_subsets = {{"bound", "greedy"}}});
     CHECK(on_in(listed.rows.at(1)) == Names{"greedy", "bound"});
 
-    CHECK_THROWS_AS(run({.list = {{"no-such"}}}), ramify::error);
+    CHECK_THROWS_AS(run({.only_subsets = {{"no-such"}}}), ramify::error);
     CHECK_THROWS_AS(run({.among = {"no-such"}}), ramify::error);
     CHECK_THROWS_AS(run({}) += alone, ramify::error);
     CHECK(ramify::ablate(ramify::bfs, std::vector<Change>{}).json() == "{\"problems\":0,\"rows\":[]}\n");
@@ -116,7 +116,7 @@ TEST_CASE("if the first row is stopped, answers are compared with the first that
         if (chosen.with.empty()) chosen.node_limit = 0;
         return ramify::bfs(problem, chosen);
     };
-    const auto measured = ramify::ablate(driver, Change{10}, {.list = {{"bound"}, {"greedy"}}});
+    const auto measured = ramify::ablate(driver, Change{10}, {.only_subsets = {{"bound"}, {"greedy"}}});
     CHECK(measured.rows[0].limited == 1);
     CHECK(measured.rows[1].changed == 0);
     CHECK(measured.rows[2].changed == 1);

@@ -117,7 +117,7 @@ TEST_CASE("with fewer than k paths in an endless space, a limit still gives thos
 }
 
 TEST_CASE("a ranking that the clock interrupts goes on to the same answer") {
-    const auto whole = ramify::k_best(walk_to({6, 6}), 3000);
+    const auto whole = ramify::k_best(walk_to({6, 6}), {.k = 3000});
     auto search = ramify::search(ramify::k_best, walk_to({6, 6}), 3000);
     while (search.run({.time_limit = 200us}).stopped != ramify::stopped::finished) {
     }

@@ -37,7 +37,7 @@ void Inspector::begin() {
 
 ramify::ablate_settings Inspector::ablate_settings() const {
     if (subsets_ == "all") return {.subsets = ramify::subsets::all};
-    return {.subsets = subsets_ == "alone" ? ramify::subsets::each_alone : ramify::subsets::each_left_out};
+    return {.subsets = subsets_ == "alone" ? ramify::subsets::each_alone : ramify::subsets::each_switched};
 }
 
 void Inspector::report(const Outcome& outcome, bool json) {

@@ -53,7 +53,7 @@ struct Tour {
 
     std::optional<Time> bound(const Tables& tables) const { return goal() ? 0 : tables.walks.rest(place, left, tolls); }
 
-    // Time is a resource: it is no part of the key, and the earlier tour can do whatever the later one can.
+    // The time is no part of the key, because the earlier tour can do whatever the later one can.
     auto key() const { return std::pair{unvisited, place}; }
     bool dominates(const Tour& other) const { return time <= other.time; }
 

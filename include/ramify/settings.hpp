@@ -45,4 +45,9 @@ struct beam_settings {
     std::size_t depth = 0;
 };
 
+struct k_best_settings {
+    // How many paths to find. A bare number may stand for these settings: k_best(problem, 3).
+    std::size_t k = 1;
+};
+
 }  // namespace ramify

@@ -1,126 +1,12 @@
-// The concepts that describe a state, and how its hooks are found by name.
+// The concepts that describe a state.
 #pragma once
 
-#include <ramify/result.hpp>
+#include <ramify/detail/hook_detection.hpp>
 #include <ramify/value.hpp>
 
 #include <concepts>
-#include <string_view>
-#include <type_traits>
-#include <utility>
 
 namespace ramify {
-
-namespace detail {
-
-struct no_instance {};
-
-template <class A, class B>
-struct both_bases : A, B {};
-
-template <class T>
-concept Derivable = std::is_class_v<T> && !std::is_final_v<T>;
-
-// One tag for each hook. `declared` finds a member function whatever its signature, so that a wrong one can be
-// reported instead of ignored: in a class derived from both T and `clash`, the name is ambiguous if T has it too.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define RAMIFY_HOOK(NAME)                                                                \
-    struct NAME##_hook {                                                                 \
-        static constexpr std::string_view name = #NAME;                                  \
-        struct clash {                                                                   \
-            int NAME;                                                                    \
-        };                                                                               \
-        template <class T>                                                               \
-        static constexpr bool declared() {                                               \
-            if constexpr (requires { requires !std::is_function_v<decltype(T::NAME)>; }) \
-                return false;                                                            \
-            else if constexpr (requires { typename T::NAME; })                           \
-                return false;                                                            \
-            else if constexpr (Derivable<T>)                                             \
-                return !requires { &both_bases<T, clash>::NAME; };                       \
-            else                                                                         \
-                return requires { &T::NAME; };                                           \
-        }                                                                                \
-        template <class T, class... Args>                                                \
-        [[gnu::always_inline]] auto operator()(T& state, Args&&... args) const           \
-            -> decltype(state.NAME(std::forward<Args>(args)...)) {                       \
-            return state.NAME(std::forward<Args>(args)...);                              \
-        }                                                                                \
-    }
-// NOLINTEND(bugprone-macro-parentheses)
-
-RAMIFY_HOOK(successors);
-RAMIFY_HOOK(predecessors);
-RAMIFY_HOOK(key);
-RAMIFY_HOOK(goal);
-RAMIFY_HOOK(bound);
-RAMIFY_HOOK(estimate);
-RAMIFY_HOOK(score);
-RAMIFY_HOOK(dominates);
-RAMIFY_HOOK(resource);
-RAMIFY_HOOK(stage);
-RAMIFY_HOOK(niche);
-RAMIFY_HOOK(rank);
-RAMIFY_HOOK(ranks);
-RAMIFY_HOOK(unrank);
-RAMIFY_HOOK(moves);
-RAMIFY_HOOK(apply);
-RAMIFY_HOOK(undo);
-RAMIFY_HOOK(score_after);
-RAMIFY_HOOK(key_after);
-RAMIFY_HOOK(prunings);
-RAMIFY_HOOK(save);
-RAMIFY_HOOK(load);
-RAMIFY_HOOK(sense);  // not a hook, but a private one must not go unnoticed
-#undef RAMIFY_HOOK
-
-// Whether T's hook can be called like this, with or without the instance in front.
-template <class Hook, class T, class Instance, class... Args>
-concept Member = std::invocable<Hook, T&, Args...> ||
-                 (!std::same_as<Instance, no_instance> && std::invocable<Hook, T&, const Instance&, Args...>);
-
-// Containers have a value_type that means something else, so declarations count only in a type that makes edges.
-template <class T>
-concept MakesEdges = successors_hook::declared<T>() || moves_hook::declared<T>();
-
-template <class T>
-struct declared_value : std::type_identity<void> {};
-template <MakesEdges T>
-    requires requires { typename T::value_type; }
-struct declared_value<T> : std::type_identity<typename T::value_type> {};
-
-template <class T>
-struct declared_move : std::type_identity<no_move> {};
-template <MakesEdges T>
-    requires requires { typename T::move_type; }
-struct declared_move<T> : std::type_identity<typename T::move_type> {};
-
-// Edges without a declared value are worth 1.
-template <class Declared>
-using value_or_int = std::conditional_t<std::is_void_v<Declared>, int, Declared>;
-
-// Stands in for `emit` when a signature is checked.
-template <class V>
-struct any_emit {
-    void operator()(auto&&... /*unused*/) const {}
-    [[nodiscard]] bool wants(const auto& /*unused*/) const { return true; }
-    [[nodiscard]] V so_far() const { return {}; }
-};
-
-// The same for `out` and `in`.
-struct any_archive {
-    any_archive(const any_archive&) = delete;
-    void operator()(auto&&... /*unused*/) {}
-};
-
-template <class Hook, class T, class Instance>
-concept Emits = Member<Hook, const T, Instance, any_emit<value_or_int<typename declared_value<T>::type>>&>;
-
-template <class T, class Instance>
-concept Applies =
-    Emits<moves_hook, T, Instance> && Member<apply_hook, T, Instance, const typename declared_move<T>::type&>;
-
-}  // namespace detail
 
 // A type that can be searched as it is. Name the `Instance` if its hooks take one.
 template <class T, class Instance = detail::no_instance>

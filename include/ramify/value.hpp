@@ -10,6 +10,8 @@ enum class sense { minimise, maximise };
 inline constexpr sense minimise = sense::minimise;
 inline constexpr sense maximise = sense::maximise;
 
+namespace detail {
+
 // A number, or any type with +, < and a zero (T{}).
 template <class T>
 concept Value = std::semiregular<T> && !std::same_as<T, bool> && requires(const T& a) {
@@ -17,8 +19,10 @@ concept Value = std::semiregular<T> && !std::same_as<T, bool> && requires(const 
     { a < a } -> std::convertible_to<bool>;
 };
 
+}  // namespace detail
+
 // Two objectives: `second` only breaks ties in `first`.
-template <Value A, Value B>
+template <detail::Value A, detail::Value B>
 struct lex {
     A first{};
     B second{};

@@ -1,8 +1,8 @@
 // The library's version. The build reads it from here.
 #pragma once
 
-#define RAMIFY_VERSION_MAJOR 0
-#define RAMIFY_VERSION_MINOR 1
+#define RAMIFY_VERSION_MAJOR 1
+#define RAMIFY_VERSION_MINOR 0
 #define RAMIFY_VERSION_PATCH 0
 
 // One number for `#if`: 1.2.3 is 10203.

@@ -19,7 +19,7 @@ BELOW: dict[str, set[str]] = {
 }
 
 # These look into a user's types and know nothing of searching. They count as vocabulary, and are held to its rule.
-TYPE_TOOLS = {f"ramify/detail/{name}.hpp" for name in ("boxed", "fields", "key")}
+TYPE_TOOLS = {f"ramify/detail/{name}.hpp" for name in ("boxed", "fields", "hook_detection", "key")}
 
 
 def layer(header: str) -> str:

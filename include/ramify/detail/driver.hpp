@@ -8,6 +8,7 @@
 #include <ramify/problem.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string_view>
@@ -18,9 +19,13 @@ namespace ramify::detail {
 struct no_settings {};
 struct no_callback {};
 
+// A number that stands for settings, as in k_best(problem, 3).
+template <class N, class Settings>
+concept BareK = std::integral<N> && requires { &Settings::k; };
+
 // Neither settings nor options.
 template <class F, class Settings>
-concept Callback = !std::convertible_to<F, options> && !std::convertible_to<F, Settings>;
+concept Callback = !std::convertible_to<F, options> && !std::convertible_to<F, Settings> && !BareK<F, Settings>;
 
 template <class Session, class F>
 typename Session::callback as_callback([[maybe_unused]] F& on_better) {
@@ -64,6 +69,16 @@ struct driver {
     template <std::move_constructible Problem, Callback<settings> F = no_callback>
     auto operator()(Problem problem, F on_better = {}) const {
         return solve<false>(std::move(problem), settings{}, options{}, on_better);
+    }
+
+    template <std::move_constructible Problem, BareK<settings> K>
+    auto operator()(Problem problem, K k, const options& chosen) const {
+        return (*this)(std::move(problem), settings{static_cast<std::size_t>(k)}, chosen);
+    }
+
+    template <std::move_constructible Problem, BareK<settings> K>
+    auto operator()(Problem problem, K k) const {
+        return (*this)(std::move(problem), settings{static_cast<std::size_t>(k)});
     }
 
 private:

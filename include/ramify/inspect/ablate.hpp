@@ -24,15 +24,15 @@
 namespace ramify {
 
 enum class subsets {
-    each_left_out,  // one pruning switched at a time: off if it is on, and on if it is off
+    each_switched,  // one pruning switched at a time: off if it is on, and on if it is off
     each_alone,     // none, and then one at a time
     all,
 };
 
 struct ablate_settings {
-    ramify::subsets subsets = ramify::subsets::each_left_out;
+    ramify::subsets subsets = ramify::subsets::each_switched;
     // If given, these subsets instead: each names the prunings that are on.
-    std::vector<std::vector<std::string>> list{};
+    std::vector<std::vector<std::string>> only_subsets{};
     // If given, only these are switched, and the rest stay as they are.
     std::vector<std::string> among{};
 };
@@ -100,9 +100,9 @@ private:
             const bool idle = &each == &usual_.back() && !has_dominance;
             if (settings_.among.empty() ? !idle : has(settings_.among, each.name)) varied_.emplace_back(each.name);
         }
-        if (!settings_.list.empty()) {
-            for (const names& on : settings_.list) add(on);
-        } else if (settings_.subsets == subsets::each_left_out) {
+        if (!settings_.only_subsets.empty()) {
+            for (const names& on : settings_.only_subsets) add(on);
+        } else if (settings_.subsets == subsets::each_switched) {
             for (const std::string& name : varied_) add_switched(name);
         } else if (settings_.subsets == subsets::each_alone) {
             add({});

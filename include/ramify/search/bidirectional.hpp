@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ramify/detail/driver.hpp>
-#include <ramify/detail/half_search.hpp>
+#include <ramify/detail/paths/half_search.hpp>
 #include <ramify/detail/replay.hpp>
 
 #include <algorithm>

@@ -5,6 +5,7 @@
 #include <ramify/detail/paths/survey.hpp>
 #include <ramify/detail/storage/reservation.hpp>
 #include <ramify/result.hpp>
+#include <ramify/settings.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -18,19 +19,24 @@
 
 namespace ramify {
 
+// One of the paths that k_best finds.
+template <class State, class Value = int, class Move = no_move>
+struct valued_line : line<State, Move> {
+    Value value{};
+};
+
 namespace detail {
 
 template <class Context>
 struct ranked_paths {
-    struct valued_line : Context::line_type {
-        typename Context::value value{};
-    };
+    using line_type = valued_line<typename Context::model_type::user_state, typename Context::value,
+                                  typename Context::model_type::move>;
 
     // `optimal`: these are the k best or, if there are fewer, all that there are.
     ramify::status status = ramify::status::unknown;
     ramify::stopped stopped = ramify::stopped::finished;
-    std::vector<valued_line> lines;  // the best first
-    std::size_t proved = 0;          // so many of the first lines are sure of their places
+    std::vector<line_type> lines;  // the best first
+    std::size_t proved = 0;        // so many of the first lines are sure of their places
     ramify::stats stats;
 
     explicit operator bool() const { return !lines.empty(); }
@@ -49,10 +55,10 @@ public:
     explicit path_ranker(meter& memory)
         : graph_(memory), ranking_(memory, graph_), kept_{reservation(memory)}, fresh_{reservation(memory)} {}
 
-    void start(Context& search, std::size_t k) {
-        if (k == 0) fail("k_best needs a k of at least 1");
+    void start(Context& search, const k_best_settings& settings) {
+        if (settings.k == 0) fail("k_best needs a k of at least 1");
         search_ = &search;
-        k_ = k;
+        k_ = settings.k;
         kept_ = new_listing();
         fresh_ = new_listing();
         phase_ = phase::growing;
@@ -93,7 +99,7 @@ private:
     struct listing {
         reservation bytes;
         std::uint64_t serial = 0;
-        std::vector<typename result_type::valued_line> lines{};  // those that the result has not taken
+        std::vector<typename result_type::line_type> lines{};  // those that the result has not taken
         std::size_t count = 0;
         std::size_t proved = 0;
         value last{};
@@ -146,7 +152,7 @@ private:
     }
 
     void list(const typename ranking<Context>::route& found) {
-        typename result_type::valued_line line;
+        typename result_type::line_type line;
         if (auto& all = fresh_.lines; all.size() == all.capacity()) fresh_.bytes.reserve(all, 2 * all.size() + 1);
         fresh_.bytes.reserve(line.path, found.edges.size() - 1);
         fresh_.bytes.reserve(line.moves, model::has_moves ? found.edges.size() - 2 : 0);
@@ -171,7 +177,7 @@ private:
 
 struct k_best_spec : goal_seeker {
     static constexpr std::string_view name = "k_best";
-    using settings = std::size_t;
+    using settings = k_best_settings;
     template <class Context>
     using engine = path_ranker<Context>;
 };

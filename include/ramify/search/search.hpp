@@ -7,6 +7,7 @@
 #include <ramify/problem.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <memory>
 #include <utility>
 
@@ -74,6 +75,11 @@ template <class Spec, std::move_constructible Problem>
     if constexpr (detail::refusal_of<Spec, made, true>().empty()) {
         return detail::resumable<Spec, made>(ramify::problem(std::move(problem)), std::move(own));
     }
+}
+
+template <class Spec, std::move_constructible Problem, detail::BareK<typename Spec::settings> K>
+[[nodiscard]] auto search(detail::driver<Spec> driver, Problem problem, K k) {
+    return ramify::search(driver, std::move(problem), typename Spec::settings{static_cast<std::size_t>(k)});
 }
 
 // The type of search(Driver, problem), for a problem or a bare state.

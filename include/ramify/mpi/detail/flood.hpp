@@ -1,5 +1,5 @@
-// explore for edges that are all worth 1, as in detail/flood.hpp: the array of states is the queue. When only counts
-// are kept, nothing but the state travels, and under rank() or with small keys only the newest layers are stored.
+// explore for edges that are all worth 1, as in detail/explore/flood.hpp: the array of states is the queue. When only
+// counts are kept, nothing but the state travels, and under rank() or with small keys only the newest layers are kept.
 #pragma once
 
 #include <ramify/detail/storage/buffer.hpp>

@@ -57,7 +57,7 @@ bool higher(const typename Model::score_type& a, const typename Model::score_typ
 
 // A rank's candidate for the best line or the closest. The fields after the first are compared in order.
 template <class Value, class Score>
-struct claim {
+struct contender {
     far_link last;
     std::int64_t stage = 0;
     std::uint32_t depth = 0;
@@ -68,7 +68,7 @@ struct claim {
 template <class Model, class Score>
 class best_claim {
 public:
-    using type = claim<typename Model::value, Score>;
+    using type = contender<typename Model::value, Score>;
 
     std::optional<type> own;
 
