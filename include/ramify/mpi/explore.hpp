@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ramify/detail/explore/table_parts.hpp>
 #include <ramify/mpi/detail/driver.hpp>
 #include <ramify/mpi/detail/flood.hpp>
 #include <ramify/mpi/detail/sweep.hpp>
@@ -40,30 +41,8 @@ class shared_table {
     using states = typename Session::engine_type;
 
 public:
-    struct entry {
-        const user_state& state;
-        typename model::value value;
-    };
-
-    class iterator {
-    public:
-        using value_type = entry;
-        using difference_type = std::ptrdiff_t;
-
-        iterator() = default;
-        iterator(const states& own, node_id id) : own_(&own), id_(id) {
-            while (id_ < own.id_count() && !own.listed(id_)) ++id_;
-        }
-
-        entry operator*() const { return {model::view(own_->state_of(id_)), own_->value_at(id_)}; }
-        iterator& operator++() { return *this = iterator(*own_, id_ + 1); }
-        iterator operator++(int) { return std::exchange(*this, iterator(*own_, id_ + 1)); }
-        bool operator==(const iterator&) const = default;
-
-    private:
-        const states* own_ = nullptr;
-        node_id id_ = 0;
-    };
+    using entry = table_entry<model>;
+    using iterator = table_iterator<model, states>;
 
     // How many states were reached by all ranks, whatever was kept.
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -95,14 +74,13 @@ private:
     friend explore_spec;
 
     [[nodiscard]] Session& kept(keep needed) const {
-        if (keep_ < needed)
-            fail(needed == keep::paths ? "explore was not told to keep paths" : "explore kept only counts");
+        require_kept(keep_, needed);
         return *session_;
     }
 
     [[nodiscard]] table_answer<value_type> look_up(const user_state& given) const {
         auto& search = session_->search();
-        if (!search.rules.duplicates().on) fail("states cannot be looked up when `duplicates` is switched off");
+        if (!search.rules.duplicates().on) fail(no_look_up);
         const auto s = model::begin_at(given);
         states& own = session_->engine();
         table_answer<value_type> mine{search.model.hash(s)};

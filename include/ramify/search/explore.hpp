@@ -6,6 +6,7 @@
 #include <ramify/detail/explore/flood.hpp>
 #include <ramify/detail/explore/flood_crew.hpp>
 #include <ramify/detail/explore/sweep.hpp>
+#include <ramify/detail/explore/table_parts.hpp>
 #include <ramify/result.hpp>
 #include <ramify/settings.hpp>
 
@@ -39,44 +40,16 @@ class state_table {
     using states = explored_states<Context>;
 
 public:
-    struct entry {
-        const user_state& state;
-        typename model::value value;
-    };
-
-    class iterator {
-    public:
-        using value_type = entry;
-        using difference_type = std::ptrdiff_t;
-
-        iterator() = default;
-        iterator(const states* all, node_id id) : all_(all), id_(id) { skip(); }
-
-        entry operator*() const { return {model::view(all_->state_of(id_)), all_->value_at(id_)}; }
-        iterator& operator++() {
-            ++id_;
-            skip();
-            return *this;
-        }
-        iterator operator++(int) { return std::exchange(*this, iterator(all_, id_ + 1)); }
-        bool operator==(const iterator&) const = default;
-
-    private:
-        void skip() {
-            while (id_ < all_->id_count() && !all_->listed(id_)) ++id_;
-        }
-
-        const states* all_ = nullptr;
-        node_id id_ = 0;
-    };
+    using entry = table_entry<model>;
+    using iterator = table_iterator<model, states>;
 
     // How many states were reached, whatever was kept.
     [[nodiscard]] std::size_t size() const { return size_; }
 
     // In the order in which they were found.
-    [[nodiscard]] iterator begin() const { return size_ == 0 ? iterator() : iterator(&kept(keep::values), 0); }
+    [[nodiscard]] iterator begin() const { return size_ == 0 ? iterator() : iterator(kept(keep::values), 0); }
     [[nodiscard]] iterator end() const {
-        return size_ == 0 ? iterator() : iterator(&kept(keep::values), states_->id_count());
+        return size_ == 0 ? iterator() : iterator(kept(keep::values), states_->id_count());
     }
 
     [[nodiscard]] bool contains(const user_state& s) const { return value(s).has_value(); }
@@ -103,14 +76,13 @@ private:
     friend class explorer<Context>;
 
     [[nodiscard]] states& kept(keep needed) const {
-        if (keep_ < needed)
-            fail(needed == keep::paths ? "explore was not told to keep paths" : "explore kept only counts");
+        require_kept(keep_, needed);
         return *states_;
     }
 
     [[noreturn, gnu::cold]] void refuse_look_up() const {
         static_cast<void>(kept(keep::values));
-        fail("states cannot be looked up when `duplicates` is switched off");
+        fail(no_look_up);
     }
 
     states* states_ = nullptr;
