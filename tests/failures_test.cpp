@@ -32,7 +32,7 @@ bool solves_small(const auto& found) {
 
 TEST_CASE("a state may be over-aligned, own memory and have no default constructor") {
     with_all([](auto driver, const ramify::options& options) {
-        CHECK(solves_small(search_with(driver, small()).run(options)));
+        CHECK(solves_small(ramify::search(driver, small()).run(options)));
     });
     CHECK(misaligned == 0);
 }
@@ -42,7 +42,7 @@ TEST_CASE("an exception from any call of a hook passes through, leaks nothing, a
         const auto problem = small();
         const long live = allocations.live;
         for (long call = 0, passed = 0; passed == call; ++call) {
-            auto search = search_with(driver, problem);
+            auto search = ramify::search(driver, problem);
             throwing_call = hook_calls + call;
             try {
                 search.run(options);
@@ -68,7 +68,7 @@ TEST_CASE("any allocation may fail: the search stops or throws, leaks nothing, a
         for (long which = 0; reached; ++which) {
             const long failing = allocations.failing = allocations.made + which;
             try {
-                auto search = search_with(driver, problem);
+                auto search = ramify::search(driver, problem);
                 stops += search.run(options).stopped == stopped::memory_limit;
                 allocations.failing = -1;
                 reached = allocations.made > failing;
@@ -84,7 +84,7 @@ TEST_CASE("any allocation may fail: the search stops or throws, leaks nothing, a
 
 TEST_CASE("more nodes than an id can number: a clean stop, with the best so far") {
     with_all([](auto driver, const ramify::options& options) {
-        auto search = search_with(driver, endless(0));
+        auto search = ramify::search(driver, endless(0));
         ramify::options guarded = options;
         guarded.node_limit = 200'000;
         check_ran_out(search.run(guarded), driver.name);

@@ -12,7 +12,7 @@ TEST_CASE("what states own counts against the memory limit, also in one search a
     const Peak peak;
     with_all([&](auto driver, ramify::options options) {
         options.memory_limit = limit;
-        const auto found = search_with(driver, endless(8000)).run(options);
+        const auto found = ramify::search(driver, endless(8000)).run(options);
         check_ran_out(found, driver.name);
         CHECK(found.stats.expanded > 100);
         CHECK(peak.growth() < limit * 1.1);
@@ -23,13 +23,13 @@ TEST_CASE("states that own memory stop short of the system's limit, where a hook
     if (!process_can_be_weighed()) return;
     with_all([](auto driver, const ramify::options& options) {
         const AddressLimit limit(48 << 20);
-        check_ran_out(search_with(driver, endless(100'000)).run(options), driver.name);
+        check_ran_out(ramify::search(driver, endless(100'000)).run(options), driver.name);
     });
 }
 
 TEST_CASE("threads do not use up a limited address space with their stacks") {
     if (!process_can_be_weighed()) return;
     const AddressLimit limit(400 << 20);
-    const auto found = search_with(ramify::bfs, endless(100)).run({.node_limit = 50'000, .threads = 64});
+    const auto found = ramify::search(ramify::bfs, endless(100)).run({.node_limit = 50'000, .threads = 64});
     CHECK(found.stopped == ramify::stopped::node_limit);
 }

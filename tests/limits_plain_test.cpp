@@ -17,7 +17,6 @@ namespace {
 using namespace std::chrono_literals;
 using ramify::status;
 using ramify::stopped;
-using support::search_with;
 using support::with_every_driver;
 using support::with_every_solver;
 
@@ -71,7 +70,7 @@ void with_hungry_searches(auto test) {
         CAPTURE(threads);
         const auto one = [&](auto driver) {
             const bool needs_depth = driver.name == "ida_star";
-            test(search_with(driver, needs_depth ? corridor(1'000'000'000) : endless()), threads);
+            test(ramify::search(driver, needs_depth ? corridor(1'000'000'000) : endless()), threads);
         };
         with_every_solver(one);
         support::with_each(one, ramify::explore);
@@ -100,7 +99,7 @@ TEST_CASE("a path of a million steps takes linear work and memory, and no deep s
     for (const unsigned threads : {1U, 3U}) {
         CAPTURE(threads);
         with_every_solver([&](auto driver) {
-            auto found = search_with(driver, corridor(length)).run({.threads = threads});
+            auto found = ramify::search(driver, corridor(length)).run({.threads = threads});
             check(std::move(found), best_path);
         });
         check(ramify::explore(corridor(0), {.radius = length}, {.threads = threads}),
@@ -110,7 +109,7 @@ TEST_CASE("a path of a million steps takes linear work and memory, and no deep s
 
 TEST_CASE("each limit stops an endless search, which says why") {
     with_every_solver([](auto driver) {
-        auto search = search_with(driver, endless());
+        auto search = ramify::search(driver, endless());
         CHECK(search.run({.node_limit = 1000}).stopped == stopped::node_limit);
         CHECK(search.run({.node_limit = 500}).stats.expanded == 1500);
         CHECK(search.run({.time_limit = 0s}).stopped == stopped::time_limit);
@@ -122,7 +121,7 @@ TEST_CASE("each limit stops an endless search, which says why") {
 
 TEST_CASE("ranking and counting ties can be stopped at any time, and go on") {
     const auto in_many_runs = [](auto driver) {
-        auto search = search_with(driver, corridor(3000));
+        auto search = ramify::search(driver, corridor(3000));
         search.run({.node_limit = 3000});  // all but the target
         int runs = 1;
         while (search.run({.time_limit = 1ns}).stopped == stopped::time_limit) ++runs;
@@ -161,7 +160,7 @@ TEST_CASE("a result that can be as large as the search is counted too") {
     if (!support::process_can_be_weighed()) return;
     const auto check = [](auto driver) {
         const support::Peak peak;
-        auto search = search_with(driver, corridor(1'000'000));
+        auto search = ramify::search(driver, corridor(1'000'000));
         CHECK(static_cast<double>(search.run().stats.peak_bytes) * 1.1 > static_cast<double>(peak.growth()));
     };
     support::with_each(check, ramify::branch_and_bound, ramify::all_paths, ramify::k_best);

@@ -23,6 +23,7 @@
 #include <vector>
 
 #include "support/drivers.hpp"
+#include "support/sanitized.hpp"
 
 namespace {
 
@@ -89,13 +90,13 @@ auto packing(const Shop& shop) { return ramify::problem(Sack{0, shop.capacity}, 
 
 // Residues under three affine maps: many duplicates, in no order.
 struct Residue {
-    static constexpr std::uint32_t modulus = 20'011;
+    static constexpr std::uint32_t modulus = support::sanitized ? 5003 : 20'011;
     std::uint32_t n = 1;
 
     void successors(auto&& emit) const {
         for (const std::uint32_t factor : {2U, 3U, 7U}) emit(Residue{(factor * n + 1) % modulus});
     }
-    [[nodiscard]] bool goal() const { return n == 12'345; }
+    [[nodiscard]] bool goal() const { return n == 2345; }
     bool operator==(const Residue&) const = default;
 };
 
@@ -131,6 +132,7 @@ struct Dials {
 void with_threads(const std::function<void(ramify::options)>& test) {
     for (const bool eagerly : {false, true}) {
         for (const unsigned threads : thread_counts) {
+            if (support::sanitized && eagerly == (threads == 2)) continue;
             INFO(threads, " threads", eagerly ? ", eagerly" : "");
             ramify::detail::share_eagerly = eagerly;
             test({.threads = threads});
@@ -178,7 +180,7 @@ void with_each_parallel_driver(const Shop& shop, const auto& test) {
 }  // namespace
 
 TEST_CASE("bfs and the beams give the same result, path included") {
-    const Shop shop(30, 1);
+    const Shop shop(support::sanitized ? 18 : 30, 1);
     CHECK(ramify::bfs(packing(shop)).value == shop.optimum());
     check_same_result([&](const ramify::options& options) { return ramify::bfs(packing(shop), options); });
     check_same_result([&](const ramify::options& options) { return ramify::anytime_beam(packing(shop), options); });
@@ -202,12 +204,12 @@ TEST_CASE("explore gives the same table, in the same order") {
         check_same_table(Residue{}, keep);
         check_same_table(RankedResidue{}, keep);
     }
-    check_same_table(packing(Shop(30, 2)), values);
+    check_same_table(packing(Shop(support::sanitized ? 18 : 30, 2)), values);
 }
 
 TEST_CASE("a node limit that falls where a table must grow leaves the same states") {
     const Shop shop(200, 2);
-    for (std::uint64_t limit = 400; limit < 2000; limit += 29) {
+    for (std::uint64_t limit = 400; limit < 2000; limit += support::sanitized ? 290 : 29) {
         const auto reached = [&](unsigned threads) {
             return ramify::explore(packing(shop), {.node_limit = limit, .threads = threads}).layers;
         };
@@ -216,7 +218,7 @@ TEST_CASE("a node limit that falls where a table must grow leaves the same state
 }
 
 TEST_CASE("depth first gives the same value and status") {
-    const Shop shop(14, 3);
+    const Shop shop(support::sanitized ? 11 : 14, 3);
     with_threads([&](const ramify::options& options) {
         const auto check = [&](const auto& found) {
             CHECK(found.status == status::optimal);
@@ -243,9 +245,10 @@ TEST_CASE("the number of threads may change between the runs of a search") {
 }
 
 TEST_CASE("a wide beam that is stopped again and again, in the middle of its chores too, loses nothing") {
-    const auto alone = ramify::beam(Dials{}, {.width = 30'000, .depth = 7});
+    const ramify::beam_settings wide{.width = 30'000, .depth = support::sanitized ? 5 : 7};
+    const auto alone = ramify::beam(Dials{}, wide);
     for (const unsigned threads : {1U, 2U}) {
-        auto search = ramify::search(ramify::beam, Dials{}, {.width = 30'000, .depth = 7});
+        auto search = ramify::search(ramify::beam, Dials{}, wide);
         while (search.run({.time_limit = std::chrono::microseconds(100), .threads = threads}).stopped !=
                stopped::finished) {
         }

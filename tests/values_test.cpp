@@ -58,7 +58,7 @@ void with_solvers(auto test) {
     for (const unsigned threads : {1U, 3U}) {
         CAPTURE(threads);
         support::with_every_solver([&](auto driver) {
-            test([&](const auto& problem) { return support::search_with(driver, problem).run({.threads = threads}); });
+            test([&](const auto& problem) { return ramify::search(driver, problem).run({.threads = threads}); });
         });
     }
 }
@@ -122,9 +122,9 @@ TEST_CASE("NaN is an error, and an infinite edge or bound is no way on") {
 
 TEST_CASE("a negative edge needs a bound, and a driver that can allow for it") {
     const auto downhill = reals({{{'S', 'G', 1}, {'S', 'A', 2}, {'A', 'G', -5}}, {{'S', -3}, {'A', -5}}});
-    support::with_each([&](auto driver) { CHECK(value_of(support::search_with(driver, downhill).run()) == -3); },
-                       ramify::bfs, ramify::astar, ramify::branch_and_bound, ramify::ida_star, ramify::beam,
-                       ramify::anytime_beam, ramify::all_paths, ramify::k_best);
+    support::with_each([&](auto driver) { CHECK(value_of(ramify::search(driver, downhill).run()) == -3); }, ramify::bfs,
+                       ramify::astar, ramify::branch_and_bound, ramify::ida_star, ramify::beam, ramify::anytime_beam,
+                       ramify::all_paths, ramify::k_best);
     CHECK(ramify::dijkstra(downhill).status == status::feasible);  // it stops short of the edge, but knows better
     CHECK_ERROR(ramify::bidirectional(downhill), "negative");
     const auto in_the_way = reals({{{'S', 'A', 2}, {'A', 'G', -1}}});
@@ -142,7 +142,7 @@ TEST_CASE("sorting out a great many close values can be stopped at any time, and
     Net<double> net{{{'A', 'B', 1}, {'B', 'G', 1}}};
     for (int value = 1'000'000; value >= 950'000; --value) net.edges.push_back({'S', 'A', static_cast<double>(value)});
     const auto in_many_runs = [&](auto driver) {
-        auto search = support::search_with(driver, reals(net));
+        auto search = ramify::search(driver, reals(net));
         int runs = 1;
         while (search.run({.time_limit = std::chrono::nanoseconds(1)}).stopped == ramify::stopped::time_limit) ++runs;
         CHECK(runs > 10);

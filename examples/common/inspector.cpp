@@ -26,7 +26,7 @@ void Inspector::add_flags(Command& command) {
     command.number("--audit-seed", audit_settings_.seed, 0, std::numeric_limits<std::uint32_t>::max(),
                    "Chooses the subtrees that an audit samples");
     command.flag("--ablate", ablate_, "Measure what each pruning saves; a run gets 1 s unless --time-limit is given");
-    command.choice("--ablate-subsets", subsets_, {"left-out", "alone", "all"}, "Which sets of prunings to run");
+    command.choice("--ablate-subsets", subsets_, {"switched", "alone", "all"}, "Which sets of prunings to run");
     command.choice("--ablate-format", format_, {"table", "markdown", "csv", "svg"}, "How to print the measurements");
 }
 

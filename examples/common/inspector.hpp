@@ -65,7 +65,7 @@ private:
     bool audit_ = false;
     bool ablate_ = false;
     ramify::audit_settings audit_settings_;
-    std::string subsets_ = "left-out";
+    std::string subsets_ = "switched";
     std::string format_ = "table";
 
     bool unreported_ = false;

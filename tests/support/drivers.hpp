@@ -26,21 +26,11 @@ void with_every_driver(Test test) {
               ramify::ida_star, ramify::beam, ramify::anytime_beam);
 }
 
-// Those, and the two that look for several. Run them through search_with.
+// Those, and the two that look for several.
 template <class Test>
 void with_every_solver(Test test) {
     with_every_driver(test);
     with_each(test, ramify::all_paths, ramify::k_best);
-}
-
-// With the default settings; k_best, which has none, gives one line.
-template <class Driver>
-auto search_with(Driver driver, const auto& problem) {
-    if constexpr (std::same_as<typename Driver::settings, std::size_t>) {
-        return ramify::search(driver, problem, 1);
-    } else {
-        return ramify::search(driver, problem);
-    }
 }
 
 // The best value in any solver's result.
