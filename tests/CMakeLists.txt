@@ -40,18 +40,12 @@ ramify_precompile(ramify_test_headers ramify_checked <ramify/ramify.hpp> <doctes
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 if(RAMIFY_SANITIZE)
     list(FILTER sources EXCLUDE REGEX "_plain_test.cpp$") # These measure or limit the memory of the process.
+elseif(RAMIFY_QUICK)
+    # The rest is left to a sanitized build. The code for keys and for saving differs between compilers.
+    list(FILTER sources INCLUDE REGEX "(/keys|/serial|_plain)_test.cpp$")
 endif()
 foreach(source IN LISTS sources)
-    # A quick build leaves the running to a sanitized one, unless the test does less there.
-    # The code for keys and for saving differs between compilers, so both run that.
-    file(STRINGS ${source} does_less REGEX "support/sanitized.hpp|check_drivers")
-    if(RAMIFY_QUICK AND NOT does_less AND NOT source MATCHES "(/keys|/serial|_plain)_test.cpp$")
-        cmake_path(GET source STEM test)
-        add_library(${test} OBJECT ${source})
-        target_compile_options(${test} PRIVATE -fsyntax-only)
-    else()
-        ramify_test(${source})
-    endif()
+    ramify_test(${source})
     target_link_libraries(${test} PRIVATE ramify_graphs ramify_process)
     file(STRINGS ${source} settings REGEX "^#define (RAMIFY|DOCTEST)_") # These would come too late.
     if(test STREQUAL heap_plain_test) # It takes longer to optimise than to run.

@@ -132,8 +132,7 @@ TEST_CASE("a bad key comes with both states") {
     CHECK((lost.has_key && !kept.has_key));
 }
 
-TEST_CASE("in problems too large to exhaust, slips are still caught and nothing is proved" *
-          doctest::skip(support::sanitized)) {
+TEST_CASE("in problems too large to exhaust, slips are still caught and nothing is proved") {
     constexpr ramify::audit_settings little{.work = 900'000};
     const auto check_clean = [](const auto& report) {
         CHECK(report);
@@ -142,6 +141,8 @@ TEST_CASE("in problems too large to exhaust, slips are still caught and nothing 
         CHECK(printed(report).find("proved") == std::string::npos);
     };
     check_clean(ramify::audit(knapsack(Slip::none, 12), little));
+    if (support::sanitized)
+        return check_caught(ramify::audit(walker(walker_slips[0].slip, 60), little), walker_slips[0]);
     check_clean(ramify::audit(walker(Slip::none, 60), little));
     for (const Case& each : knapsack_slips) check_caught(ramify::audit(knapsack(each.slip, 12), little), each);
     for (const Case& each : walker_slips) check_caught(ramify::audit(walker(each.slip, 60), little), each);

@@ -37,10 +37,12 @@ Number read_number(std::string_view word, const common::Line& line) {
     if (!value) line.refuse(common::quote(word) + " is not a number");
     if (*value < 0) line.refuse(common::quote(word) + " is negative");
     Number number{0, 0, word, &line};
-    for (double scale = 1; number.decimals <= max_digits && *value * scale < too_large; scale *= 10) {
+    double scale = 1;
+    while (number.decimals <= max_digits && *value * scale < too_large) {
         number.digits = std::llround(*value * scale);
         if (static_cast<double>(number.digits) / scale == *value) return number;
         ++number.decimals;
+        scale *= 10;
     }
     refuse_digits(number, 0);
 }

@@ -332,7 +332,9 @@ void check_properties(const Subject& subject) {
     const Trial first{random_graph({.twins = subject.features.twins}, random)};
     Search reused = subject.make(first);
     const ramify::stats facts = reused.run({.node_limit = 0}, nullptr).stats;
-    for (unsigned seed = 1; seed <= trials; ++seed) {
+    // So that drivers and models do not all see the same graphs.
+    const auto first_seed = static_cast<unsigned>(1000 * (subject.driver.size() + 20 * facts.hooks.size()));
+    for (unsigned seed = first_seed; seed < first_seed + trials; ++seed) {
         INFO(std::string(subject.driver), ", seed ", seed);
         Examination(subject, facts, seed).run(reused);
     }

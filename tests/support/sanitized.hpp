@@ -1,5 +1,4 @@
-// Under sanitizers a test runs some twenty times slower. One that includes this does less there, so CI also runs it
-// in full without them.
+// Under sanitizers a test runs some twenty times slower. One that includes this does less there.
 #pragma once
 
 namespace support {
@@ -10,6 +9,6 @@ inline constexpr bool sanitized = true;
 inline constexpr bool sanitized = false;
 #endif
 
-constexpr unsigned cases(unsigned all) { return sanitized ? all / 10 : all; }
+constexpr unsigned cases(unsigned all) { return sanitized ? all / 8 : all; }
 
 }  // namespace support

@@ -69,7 +69,8 @@ public:
 
     // Without `HasOptions` they must be the default ones, and the code for the others is not compiled.
     template <bool HasOptions = true>
-    result_type& run(const options& chosen, const callback& on_better) {
+    result_type& run([[maybe_unused]] const options& chosen, [[maybe_unused]] const callback& on_better) {
+#ifndef RAMIFY_DETAIL_NO_ENGINES  // defined to lint a caller, which is quicker without them
         prepare<HasOptions>(chosen);
         const std::uint64_t known = search().solutions_found;
         if constexpr (HasOptions) saving_ = !chosen.checkpoint.file.empty() && open_checkpoint(chosen);
@@ -84,6 +85,7 @@ public:
             phase_ = phase::broken;
             throw;
         }
+#endif
         return result_;
     }
 

@@ -115,6 +115,8 @@ private:
     static constexpr bool relocatable =
         std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
 
+    [[nodiscard]] chunk held() const { return {static_cast<void*>(data_), bytes_}; }
+
     void adopt(chunk room, std::size_t count) {
         data_ = static_cast<T*>(room.data);
         end_ = data_ + count;
@@ -125,13 +127,13 @@ private:
     void release() {
         if (data_ == nullptr) return;
         clear();
-        chunk::release(*memory_, {data_, bytes_}, alignof(T));
+        chunk::release(*memory_, held(), alignof(T));
         adopt({}, 0);
     }
 
     [[gnu::noinline]] void grow(std::size_t needed) {
         if (needed > most) throw out_of_memory{};
-        const chunk old{data_, bytes_};
+        const chunk old = held();
         if constexpr (relocatable) {
             adopt(chunk::grow(*memory_, old, size() * sizeof(T), needed * sizeof(T), alignof(T)), size());
         } else {
