@@ -1,6 +1,7 @@
 // How much the resident memory of this process grows at most, from some moment on. It needs Linux.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <fstream>
 #include <string>
@@ -21,11 +22,16 @@ inline std::size_t process_size(const std::string& name) {
 class Peak {
 public:
     [[nodiscard]] bool works() const { return works_; }
-    [[nodiscard]] std::size_t growth() const { return process_size("VmHWM:") - before_; }
+    // Without the pages of the program itself, which the system brings in and drops as it likes.
+    [[nodiscard]] std::size_t growth() const {
+        const std::size_t peak = process_size("VmHWM:") - std::max(process_size("RssFile:"), files_before_);
+        return peak - std::min(peak, before_);
+    }
 
 private:
     bool works_ = static_cast<bool>(std::ofstream("/proc/self/clear_refs") << "5" << std::flush);  // forgets the peak
-    std::size_t before_ = process_size("VmHWM:");
+    std::size_t files_before_ = process_size("RssFile:");
+    std::size_t before_ = process_size("VmHWM:") - files_before_;
 };
 
 }  // namespace support
