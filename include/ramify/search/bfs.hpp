@@ -5,8 +5,10 @@
 #include <ramify/detail/driver.hpp>
 #include <ramify/detail/threads/layered_graph.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
+#include <utility>
 
 namespace ramify {
 
@@ -23,8 +25,8 @@ public:
 
     void start(Context& search, no_settings /*unused*/) {
         search_ = &search;
-        next_ = layer_end_ = 0;
-        this_layer_ = {};
+        next_ = layer_end_ = looked_at_ = 0;
+        this_layer_ = next_layer_ = {};
         graph_.start(search);
         graph_.offer_starts();
         graph_.store_batch();
@@ -33,7 +35,8 @@ public:
     void hire() { graph_.hire(expansion()); }
 
     bool advance() {
-        while (next_ < layer_end_ || begin_layer()) {
+        while (next_ < graph_.nodes.size()) {
+            if (next_ == layer_end_ && !begin_layer()) return false;
             if (!model::valued && !search_->beats(model::add(graph_.nodes[static_cast<node_id>(next_)].g, {}))) break;
             if (search_->budget.due() || !graph_.expand_some(next_, layer_end_, expansion())) return false;
         }
@@ -59,16 +62,19 @@ private:
     }
 
     // A node that dies from now on is still expanded, so that the number of threads makes no difference.
+    // False if the budget interrupted it.
     bool begin_layer() {
-        layer_end_ = graph_.nodes.size();
-        this_layer_ = {};
-        for (auto id = static_cast<node_id>(next_); id < layer_end_; ++id) {
-            auto& node = graph_.nodes[id];
+        constexpr bool all_alike = !model::valued && !model::has_bound && !model::has_dominance;
+        const std::size_t end = all_alike ? next_ + 1 : graph_.nodes.size();
+        for (looked_at_ = std::max(looked_at_, next_); looked_at_ < end;) {
+            auto& node = graph_.nodes[static_cast<node_id>(looked_at_++)];
             node.closed = node.dead;
-            if (!node.dead) this_layer_.add(reach_of(node));
-            if (!model::valued && !model::has_bound && !model::has_dominance) break;  // they are all alike
+            if (!node.dead) next_layer_.add(reach_of(node));
+            if (looked_at_ % 16384 == 0 && search_->budget.out_of_time()) return false;
         }
-        return next_ < layer_end_;
+        layer_end_ = graph_.nodes.size();
+        this_layer_ = std::exchange(next_layer_, {});
+        return true;
     }
 
     static const value& reach_of(const auto& node) {
@@ -83,6 +89,8 @@ private:
     layered_graph<Context, only_if<model::has_bound, value>> graph_;
     std::size_t next_ = 0;
     std::size_t layer_end_ = 0;
+    std::size_t looked_at_ = 0;  // by begin_layer(), which sums them up in `next_layer_`
+    typename model::best_value next_layer_;
     typename model::best_value this_layer_;
 };
 

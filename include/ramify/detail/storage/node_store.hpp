@@ -144,7 +144,7 @@ public:
     }
 
     // Stores the node unless one that is as good is there. Returns whether it did.
-    bool add(node&& fresh, std::uint64_t place) {
+    RAMIFY_INLINE bool add(node&& fresh, std::uint64_t place) {
         const auto store = [&]() -> node& { return nodes_.push(std::move(fresh)); };
         if (merging_) return noted(enter(judge_, fresh, size(), place, store));
         store();
