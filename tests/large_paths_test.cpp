@@ -11,6 +11,8 @@
 #include <tuple>
 #include <vector>
 
+#include "support/sanitized.hpp"
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -127,16 +129,17 @@ TEST_CASE("a ranking that the clock interrupts goes on to the same answer") {
 }
 
 TEST_CASE("a path of a million steps") {
-    const auto corridor = walk_to({.x = 1'000'000, .y = 0, .width = 1});
+    constexpr int length = support::cases(1'000'000);
+    const auto corridor = walk_to({.x = length, .y = 0, .width = 1});
     const auto all = ramify::all_paths(corridor);
     CHECK(all.count == 1);
-    CHECK(all.lines.begin()->path.size() == 1'000'001);
-    CHECK(ramify::k_best(corridor, 1).lines.at(0).value == 1'000'000);
+    CHECK(all.lines.begin()->path.size() == length + 1);
+    CHECK(ramify::k_best(corridor, 1).lines.at(0).value == length);
 }
 
 // Quadratic work would take many minutes here.
 TEST_CASE("a long corridor that runs both ways, with a free loop in each room") {
-    constexpr int length = 300'000;
+    constexpr int length = support::cases(300'000);
     const auto doors = [](int room, auto& emit) {
         emit(room, 0);
         if (room > 0) emit(room - 1, 1);

@@ -3,6 +3,7 @@
 
 #include <ramify/detail/fields.hpp>
 #include <ramify/detail/key.hpp>
+#include <ramify/detail/maybe.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -17,6 +18,13 @@ struct fingerprint {
     std::uint64_t hash = 1;
     std::size_t bytes = 0;
     bool whole = true;  // false if some part keeps its contents to itself
+
+    // Its members are private, and clang cannot clear the padding between them.
+    template <class T>
+    fingerprint& add(const plain_optional<T>& part) {
+        add(static_cast<bool>(part));
+        return part ? add(*part) : *this;
+    }
 
     template <class T>
     fingerprint& add(const T& part) {
