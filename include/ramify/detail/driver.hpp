@@ -20,8 +20,8 @@ struct no_settings {};
 struct no_callback {};
 
 // A number that stands for settings, as in k_best(problem, 3).
-template <class N, class Settings>
-concept BareK = std::integral<N> && requires { &Settings::k; };
+template <class Count, class Settings>
+concept BareK = std::integral<Count> && requires { &Settings::k; };
 
 // Neither settings nor options.
 template <class F, class Settings>
