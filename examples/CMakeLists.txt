@@ -1,6 +1,5 @@
 ramify_need_cli11()
 ramify_need_json()
-find_package(Iconv REQUIRED)
 
 # The slow headers of CLI11 and nlohmann-json are compiled here, once. Nothing in it is on a hot path.
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
@@ -9,7 +8,7 @@ target_include_directories(ramify_common PUBLIC .)
 target_compile_options(ramify_common PRIVATE -O1)
 set_source_files_properties(common/program.cpp PROPERTIES COMPILE_OPTIONS -O0) # It reads one command line.
 target_link_libraries(ramify_common PUBLIC ramify::ramify
-                      PRIVATE ramify_warnings CLI11::CLI11 nlohmann_json::nlohmann_json Iconv::Iconv)
+                      PRIVATE ramify_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_custom_target(examples)
 

@@ -9,7 +9,6 @@ set(root ${PROJECT_SOURCE_DIR}/..)
 
 include(${root}/cmake/dependencies.cmake)
 ramify_need_boost()
-find_package(Iconv REQUIRED)
 add_subdirectory(${root} ramify)
 
 add_compile_options(-O1 -gline-tables-only -Wall -Wextra -Wconversion -Wshadow -D_GLIBCXX_ASSERTIONS
@@ -24,7 +23,6 @@ set(readers common/entries.cpp common/text.cpp common/words.cpp cube/facelets.cp
             tsptw/walk_bound.cpp)
 list(TRANSFORM readers PREPEND ${root}/examples/)
 add_library(readers STATIC ${readers})
-target_link_libraries(readers PRIVATE Iconv::Iconv)
 target_precompile_headers(readers PRIVATE <algorithm> <cmath> <optional> <sstream> <string> <vector>)
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)

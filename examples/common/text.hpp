@@ -1,4 +1,4 @@
-// Reading a text file, however it was saved.
+// Reading a text file in UTF-8.
 #pragma once
 
 #include <concepts>
@@ -51,11 +51,11 @@ struct Text {
     std::uint64_t digest() const;
 };
 
-/// Reads the file at `path`, or standard input for "-". Refuses one that is missing, a folder, binary, empty, larger
-/// than `max_mebibytes` or longer than `max_lines`.
+/// Reads the file at `path`, or standard input for "-". Refuses one that is missing, a folder, not UTF-8, empty,
+/// larger than `max_mebibytes` or longer than `max_lines`.
 Text read_text(const std::string& path, std::size_t max_mebibytes = 16);
 
-/// The same for bytes in memory: UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any kind of line ending.
+/// The same for bytes in memory. They may have a byte-order mark, and any kind of line ending.
 Text decode_text(const std::string& file, std::string_view bytes);
 
 }  // namespace common

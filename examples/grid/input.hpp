@@ -9,7 +9,7 @@
 
 namespace grid {
 
-constexpr std::size_t max_map_mebibytes = 160;  ///< room for the largest map, even in UTF-16
+constexpr std::size_t max_map_mebibytes = 80;  ///< room for the largest map
 
 Map read_map(const common::Text& text);
 

@@ -96,8 +96,8 @@ private:
         at_ = 0;
         for (int length = 0, c = in_.get(); !in_.eof(); c = in_.get()) {
             if (++length > max_line_bytes || in_.bad()) refuse("this is not a line of text");
-            // The protocol is ASCII, so dropping the other bytes undoes a byte-order mark and UTF-16.
-            if (c == 0 || c >= 127) continue;
+            if (c == 0) refuse("this is not a line of text in UTF-8: save it as UTF-8");
+            if (c >= 127) continue;  // The protocol is ASCII, but a byte-order mark may come first.
             if (std::exchange(after_return_, c == '\r') && c == '\n') continue;
             if (c == '\r' || c == '\n') return;
             text_ += static_cast<char>(c < ' ' ? ' ' : std::toupper(c));

@@ -38,7 +38,6 @@ class Case(unittest.TestCase):
             input=given,
             capture_output=True,
             encoding="utf-8",
-            errors="surrogateescape",
             check=False,
         )
 
@@ -54,6 +53,6 @@ class Case(unittest.TestCase):
         """Compiles the text alone, and returns the program."""
         if not shutil.which(compiler):
             self.skipTest(f"there is no {compiler}")
-        source = self.write("judge/entry.cpp", text.encode("utf-8", "surrogateescape"))
+        source = self.write("judge/entry.cpp", text)
         self.output_of(compiler, "-std=c++20", "-Ijudge", *flags, source, "-o", "judge/entry")
         return self.folder / "judge/entry"

@@ -104,14 +104,9 @@ class Text(Case):
     def test_it_may_be_saved_in_any_usual_way(self) -> None:
         self.write_all()
         expected = self.bundle("main.cpp", "-Ielsewhere")
-        for encoding, newline in (("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("utf-8", "\r")):
+        for encoding, newline in (("utf-8-sig", "\r\n"), ("utf-8", "\r")):
             self.write_all(encoding, newline)
             self.assertEqual(self.bundle("main.cpp", "-Ielsewhere"), expected, encoding)
-
-    def test_other_bytes_pass_through(self) -> None:
-        code = b'const char* name = "caf\xe9";\n'
-        self.bundle(self.write("main.cpp", code), "-o", "out.cpp")
-        self.assertEqual((self.folder / "out.cpp").read_bytes(), code)
 
 
 class Refusals(Case):
@@ -124,7 +119,7 @@ class Refusals(Case):
         self.write("loop.h", '#include "loop.h"\n')
         for code, message in (
             ("", "main.cpp: there is no code"),
-            ("\x7fELF\0\0\1", "main.cpp: this is not a text file"),
+            ("\x7fELF\0\0\1", "main.cpp: this is binary"),
             ('\n#include "lost.h"\n', 'main.cpp:2: cannot find "lost.h"'),
             ("#include <ramify/beam.hpp>\n", "main.cpp:1: cannot find <ramify/beam.hpp>"),
             ("int a; \\\n\n/* open\n", "main.cpp:3: this comment never ends"),
@@ -135,6 +130,12 @@ class Refusals(Case):
         ):
             self.write("main.cpp", code)
             self.check_refused(message, "main.cpp")
+
+    def test_other_encodings(self) -> None:
+        self.write("main.cpp", '#include "name.h"\n')
+        for encoding, name in (("utf-16", "café"), ("utf-16-be", "cafe"), ("cp1252", "café")):
+            self.write("name.h", f'const char* name = "{name}";\n'.encode(encoding))
+            self.check_refused("name.h: this is binary, or text in another encoding: save it as UTF-8", "main.cpp")
 
     def test_bad_arguments(self) -> None:
         self.write("main.cpp", "int a;\n")

@@ -37,18 +37,15 @@ TEST_CASE("a file reads the same however it was saved") {
     CHECK(lines_of("a b\r\n\r\nc'") == clean);
     CHECK(lines_of("a b\r\rc'\r\x1a") == clean);
     CHECK(lines_of("\ufeffa\u00a0b \t\n  \nc\u2019\n\n") == clean);
-    CHECK(lines_of("a b\n\nc\x92") == clean);
     CHECK(lines_of("a b\n```\nc'\n```\n") == clean);
-    CHECK(lines_of("\xff\xfe"
-                   "a\0 \0b\0\r\0\n\0\r\0\n\0c\0\x19\x20"s) == clean);
-    CHECK(lines_of("\xfe\xff\0a\0 \0b\0\n\0\n\0c\0'"s) == clean);
 }
 
 TEST_CASE("what is not a text file is refused with the cause") {
     CHECK_THROWS_WITH(lines_of(""), "f: is empty");
     CHECK_THROWS_WITH(lines_of("\ufeff \r\n"), "f: is empty");
-    CHECK_THROWS_WITH(lines_of("\177ELF\2\1\0"s), "f: is a binary file, not text");
-    CHECK_THROWS_WITH(lines_of("\xff\xfe!"), "f: is a binary file, not text");
+    for (const std::string& bytes : {"\177ELF\2\1\0"s, "\xff\xfe!\0"s, "\0!"s, "caf\xe9"s, "\xc0\xaf"s}) {
+        CHECK_THROWS_WITH(lines_of("a\n" + bytes), "f:2: is binary, or text in another encoding: save it as UTF-8");
+    }
     CHECK_THROWS_WITH(common::read_text("."), ".: is a folder, not a file");
     CHECK_THROWS_WITH(common::read_text("absent"), "absent: cannot be opened: No such file or directory");
     CHECK_THROWS_WITH(common::read_text(support::source_path("LICENSE"), 0), doctest::Contains("limit of 0 MiB"));

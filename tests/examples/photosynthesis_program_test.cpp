@@ -131,7 +131,8 @@ TEST_CASE("the bot stops with its input, and refuses bad input") {
         CHECK(run("").status == 0);
         std::string wide = "\xFF\xFE";
         for (const char c : input) wide += c == '\n' ? std::string("\r\0\n\0", 4) : std::string{c, '\0'};
-        CHECK(run(wide).out == run(input).out);
+        support::check_refused(run(wide), "save it as UTF-8");
+        CHECK(run("\ufeff" + input).out == run(input).out);
         std::string returns = input;
         std::ranges::replace(returns, '\n', '\r');
         CHECK(run(returns).out == run(input).out);

@@ -91,12 +91,10 @@ std::vector<std::pair<std::string, std::string>> forms_of(const std::string& tex
         {"blank lines", "\n \n" + with_line_ends(text, "\n\n")},
         {"trailing spaces", with_line_ends(text, "  \t\n")},
         {"indented", "  " + with_line_ends(text, "\n  ")},
-        {"PowerShell", "\xff\xfe" + each_letter(windows, [](char c) { return std::string{c, '\0'}; })},
-        {"UTF-16, big end first", "\xfe\xff" + each_letter(text, [](char c) { return std::string{'\0', c}; })},
         {"wide spaces", each_letter(text, [](char c) { return c == ' ' ? " \u00a0"s : std::string{c}; })},
         {"capitals", each_letter(text, upper)},
         {"small letters", each_letter(text, lower)},
-        {"a title in Windows-1252", "Saved in the caf\xe9 on day 19 (2022)\n\n" + text},
+        {"a title", "Saved in the caf\u00e9 on day 19 (2022)\n\n" + text},
         {"a block of Markdown", "```text\n" + text + "```\n"},
     };
 }
@@ -123,9 +121,20 @@ TEST_CASE("what is not a text file is refused by name") {
         support::check_refused(reader.run(folder.write("empty", "")), "empty: is empty");
         support::check_refused(reader.run(folder.write("blank", "\r\n \r\n")), "blank: is empty");
         support::check_refused(reader.run(folder.path(".")), ".: is a folder");
-        support::check_refused(reader.run(folder.write("image", "\x89PNG\r\n\x1a\n\0\0"s)), "image: is a binary file");
+        support::check_refused(reader.run(folder.write("image", "\x89PNG\r\n\x1a\n\0\0"s)), "image: is binary");
         support::check_refused(reader.run(folder.write("prose", "Dear all,\nsee below.\n")), "prose");
         support::check_refused(reader.run("-"), "standard input: is empty");
+    }
+}
+
+TEST_CASE("text that is not UTF-8 is refused with the remedy") {
+    const support::Scratch folder;
+    for (const Reader& reader : readers(folder)) {
+        INFO(reader.program);
+        const std::string utf16 = each_letter(reader.sample, [](char c) { return std::string{c, '\0'}; });
+        for (const std::string& bytes : {"\xff\xfe" + utf16, utf16, "Saved in the caf\xe9\n" + reader.sample}) {
+            support::check_refused(reader.run(folder.write("saved.txt", bytes)), "save it as UTF-8");
+        }
     }
 }
 
@@ -137,7 +146,7 @@ TEST_CASE("input past a limit is refused, even if it has no end") {
     for (const Reader& reader : all) {
         INFO(reader.program);
         support::check_refused(reader.run(huge), "huge: is larger than the limit of ");
-        support::check_refused(reader.run("/dev/zero"), "is a binary file");
+        support::check_refused(reader.run("/dev/zero"), "is binary");
         support::check_refused(reader.run_after("yes 1"), "standard input: is larger than the limit of ");
     }
     support::check_refused(all[0].run_after("yes 1 | head -n 1000001"), "longer than the limit of 1000000 lines");

@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from bundle import INCLUDE, Bundle, encode
+from bundle import INCLUDE, Bundle
 from source import BundleError
 
 
@@ -51,7 +51,7 @@ def main() -> int:
         if arguments.list:
             print(*made.headers, sep="\n")
             return 0
-        data = encode(made.text(arguments.limit))
+        data = made.text(arguments.limit).encode()
         write(data, arguments.output, {*made.program.files, *INCLUDE.rglob("*.hpp")})
     except BundleError as error:
         print(error, file=sys.stderr)

@@ -17,10 +17,6 @@ INCLUDE = ROOT / "include"
 SPARE = 0.1  # of the limit, since judges count in different ways
 
 
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
-
-
 def notice() -> str:
     licence = (ROOT / "LICENSE").read_text(encoding="utf-8")
     return f"/* This file holds parts of the ramify library, under this licence.\n\n{licence}*/\n"
@@ -49,11 +45,11 @@ def choose(texts: Iterable[str], limit: int) -> str:
     """The first that leaves room to spare, or else the first that fits and is nearly the shortest."""
     tried: list[str] = []
     for text in texts:
-        if len(encode(text)) <= limit * (1 - SPARE):
+        if len(text.encode()) <= limit * (1 - SPARE):
             return text
         tried.append(text)
     shortest = min(tried, key=len)
-    return next((text for text in tried if len(encode(text)) <= min(limit, 1.02 * len(shortest))), shortest)
+    return next((text for text in tried if len(text.encode()) <= min(limit, 1.02 * len(shortest))), shortest)
 
 
 class Bundle:

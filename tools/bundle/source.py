@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import bisect
-import codecs
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -95,18 +94,13 @@ def with_code(lines: Iterable[Line], tokens: Iterable[str]) -> list[Line]:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Bytes that are not UTF-8 are kept as they are, since a literal may hold them."""
+    refusal = BundleError(f"{name}: this is binary, or text in another encoding: save it as UTF-8")
     try:
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            text = data.decode("utf-16")
-        elif b"\0" in data[:2]:
-            text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
-        else:
-            text = data.decode("utf-8-sig", "surrogateescape")
-    except UnicodeDecodeError:
-        text = "\0"
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise refusal from error
     if "\0" in text:
-        raise BundleError(f"{name}: this is not a text file")
+        raise refusal
     return re.sub(r"\r\n?", "\n", text)
 
 
