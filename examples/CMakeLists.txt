@@ -1,4 +1,5 @@
 ramify_need_cli11()
+ramify_need_csv()
 ramify_need_json()
 
 # The slow headers of CLI11 and nlohmann-json are compiled here, once. Nothing in it is on a hot path.
@@ -8,7 +9,7 @@ target_include_directories(ramify_common PUBLIC .)
 target_compile_options(ramify_common PRIVATE -O1)
 set_source_files_properties(common/program.cpp PROPERTIES COMPILE_OPTIONS -O0) # It reads one command line.
 target_link_libraries(ramify_common PUBLIC ramify::ramify
-                      PRIVATE ramify_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
+                      PRIVATE ramify_warnings CLI11::CLI11 libcsv::libcsv nlohmann_json::nlohmann_json)
 
 add_custom_target(examples)
 

@@ -9,6 +9,7 @@ set(root ${PROJECT_SOURCE_DIR}/..)
 
 include(${root}/cmake/dependencies.cmake)
 ramify_need_boost()
+ramify_need_csv()
 add_subdirectory(${root} ramify)
 
 add_compile_options(-O1 -gline-tables-only -Wall -Wextra -Wconversion -Wshadow -D_GLIBCXX_ASSERTIONS
@@ -18,11 +19,12 @@ include_directories(${root}/examples ${root}/tests)
 link_libraries(ramify::ramify)
 
 # The readers, and the code that first uses what they read.
-set(readers common/entries.cpp common/text.cpp common/words.cpp cube/facelets.cpp cube/scramble.cpp grid/input.cpp
-            photosynthesis/contestant.cpp photosynthesis/replay.cpp tiles/input.cpp tsptw/input.cpp tsptw/network.cpp
-            tsptw/walk_bound.cpp)
+set(readers common/csv.cpp common/entries.cpp common/text.cpp common/words.cpp cube/facelets.cpp cube/scramble.cpp
+            grid/input.cpp photosynthesis/contestant.cpp photosynthesis/replay.cpp tiles/input.cpp tiles/layout.cpp
+            tiles/puzzles.cpp tsptw/input.cpp tsptw/network.cpp tsptw/walk_bound.cpp)
 list(TRANSFORM readers PREPEND ${root}/examples/)
 add_library(readers STATIC ${readers})
+target_link_libraries(readers PRIVATE libcsv::libcsv)
 target_precompile_headers(readers PRIVATE <algorithm> <cmath> <optional> <sstream> <string> <vector>)
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)

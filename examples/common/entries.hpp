@@ -1,6 +1,7 @@
-// Files that list many problems.
+// Tables that have a problem in each row.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,15 +10,17 @@
 
 namespace common {
 
-/// One problem of a list, as text.
+/// One row of a table.
 struct Entry {
-    std::string name;  ///< from a column `id` or `name`, or else its position in the list, from 1
-    Line line;         ///< whose text is the problem alone
+    std::string name;  ///< from a column `id` or `name`, or else its position in the table, from 1
+    Line line;         ///< whose text is the problem's cell alone, which may be empty
+    std::map<std::string, std::string> others;  ///< the other cells that are filled, by their column in lower case
 };
 
-/// The problems of a file, of which there is at least one. If a line is a header that names `column`, the lines below
-/// it are a table, separated as that line is by tabs, commas or semicolons, and the lines above it are a title.
-/// Otherwise each line is a problem, but for any at the top that pass `is_title`. Lines that start with # are comments.
-std::vector<Entry> entries(const Text& text, std::string_view column, bool (*is_title)(std::string_view) = nullptr);
+/// The rows below a header that names `column`, with cells separated as the header's are: by tabs, semicolons or
+/// commas. There are none if the text is not a table, since it has no such header before a line that passes
+/// `is_problem`. Skips comments and empty rows. Refuses a row with more cells than the header, and a header with no
+/// rows.
+std::vector<Entry> entries(const Text& text, std::string_view column, bool (*is_problem)(std::string_view) = nullptr);
 
 }  // namespace common

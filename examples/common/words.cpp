@@ -38,15 +38,23 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
     return joined;
 }
 
+std::string without_comments(std::string_view text) {
+    std::vector<std::string> kept;
+    for (const std::string_view line : words(text, "\r\n")) {
+        kept.emplace_back(line.substr(0, std::min(line.find('#'), line.find("//"))));
+    }
+    return join(kept, "\n");
+}
+
 std::string plain(std::string_view text) {
     using Likeness = std::pair<std::string_view, std::string_view>;
     static constexpr auto likenesses = std::to_array<Likeness>({
-        {"\u00a0", " "},  {"\u2002", " "},  {"\u2003", " "}, {"\u2007", " "},                   // spaces
-        {"\u2009", " "},  {"\u202f", " "},  {"\u3000", " "},                                    //
-        {"\u2018", "'"},  {"\u2019", "'"},  {"\u2032", "'"}, {"\u00b4", "'"}, {"\u02bc", "'"},  // apostrophes
-        {"\u201c", "\""}, {"\u201d", "\""},                                                     // quotes
-        {"\u2212", "-"},  {"\u2013", "-"},  {"\u2014", "-"},                                    // dashes
-        {"\ufeff", ""},   {"\u200b", ""},   {"\u200e", ""},  {"\u00ad", ""},                    // invisible marks
+        {"\u00a0", " "}, {"\u2002", " "}, {"\u2003", " "}, {"\u2007", " "},                   // spaces
+        {"\u2009", " "}, {"\u202f", " "}, {"\u3000", " "},                                    //
+        {"\u2018", "'"}, {"\u2019", "'"}, {"\u2032", "'"}, {"\u00b4", "'"}, {"\u02bc", "'"},  // apostrophes
+        {"\u201c", " "}, {"\u201d", " "},                                                     // quotes
+        {"\u2212", "-"}, {"\u2013", "-"}, {"\u2014", "-"},                                    // dashes
+        {"\ufeff", ""},  {"\u200b", ""},  {"\u200e", ""},  {"\u00ad", ""},                    // invisible marks
     });
     std::string result;
     result.reserve(text.size());

@@ -26,8 +26,12 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
-/// Undoes what word processors and web pages do to text: odd spaces, curly quotes, primes and long dashes become
-/// their ASCII likenesses, and invisible marks go.
+/// Without what follows # or // on each line.
+std::string without_comments(std::string_view text);
+
+/// Undoes what word processors and web pages do to text: odd spaces, apostrophes, primes and long dashes become their
+/// ASCII likenesses, and invisible marks go. Curly double quotes become spaces, since straight ones would be syntax
+/// in a table.
 std::string plain(std::string_view text);
 
 /// With spaces for control characters, which a terminal would obey.

@@ -16,7 +16,8 @@ struct Held {
     std::string letters = "URFDLB";  ///< what the user calls the colour of each of `faces`
 };
 
-/// Face turns such as R, U', F2 or Li, and the rotations x, y and z, in either case, with or without spaces.
+/// Face turns such as R, U', F2, D3 or Li, and the rotations x, y and z, in either case, with or without spaces.
+/// A comment starts with # or //.
 Held read_scramble(std::string_view text);
 
 struct Task {

@@ -24,11 +24,12 @@ constexpr auto quarter_turns = [] {
 /// How many clockwise quarter turns the text after a move's letter asks for, or 0 if it is not notation.
 int quarters(std::string_view suffix) {
     const auto is_prime = [](char c) { return c == '\'' || c == '`' || c == 'i'; };
-    if (suffix.empty()) return 1;
-    if (suffix.size() == 1 && is_prime(suffix[0])) return 3;
-    if (suffix == "2") return 2;
-    if (suffix.size() != 2) return 0;
-    return (suffix[0] == '2' && is_prime(suffix[1])) || (is_prime(suffix[0]) && suffix[1] == '2') ? 2 : 0;
+    std::string digit(suffix);
+    const auto primes = std::erase_if(digit, is_prime);
+    if (digit.empty()) digit += '1';
+    if (primes > 1 || (digit != "1" && digit != "2" && digit != "3")) return 0;
+    const int count = digit.front() - '0';
+    return primes == 0 ? count : 4 - count;
 }
 
 /// A word may hold several moves, as in R'U'.
@@ -53,6 +54,20 @@ std::string_view without_list_number(std::string_view text) {
     return numbered ? text.substr(digits + 1) : text;
 }
 
+/// The words that should be moves.
+std::vector<std::string> words_of(std::string_view text) {
+    const std::string uncommented = common::without_comments(text);
+    const auto words = common::words(without_list_number(common::trim(uncommented)), separators);
+    return {words.begin(), words.end()};
+}
+
+bool is_move(std::string_view word) { return read_moves(word).has_value(); }
+
+bool is_scramble(std::string_view text) {
+    const auto words = words_of(text);
+    return !words.empty() && std::ranges::all_of(words, is_move);
+}
+
 /// No notation has an a, an o or a small e, and one slip of the finger makes only one other strange letter.
 bool is_prose(std::string_view word) {
     const auto is_strange = [](char c) { return std::string_view("cghjkmnpstv").find(c) != std::string_view::npos; };
@@ -62,20 +77,37 @@ bool is_prose(std::string_view word) {
 
 /// Words, none of them a move, so that a mistyped scramble does not pass for a title.
 bool is_title(std::string_view text) {
-    const auto words = common::words(text, separators);
-    const auto is_move = [](std::string_view word) { return read_moves(word).has_value(); };
+    const auto words = words_of(text);
     return std::ranges::any_of(words, is_prose) && std::ranges::none_of(words, is_move);
+}
+
+/// A row with no moves is seldom a cube, and more often a total or a note. Its stickers can show that it is one.
+Held read_row(const common::Entry& row) {
+    if (!words_of(row.line.text).empty()) return row.line.parse(read_scramble);
+    if (!row.others.contains("facelets")) row.line.refuse("the row has no scramble");
+    return row.line.parse([&](std::string_view) { return read_facelets(row.others.at("facelets")); });
+}
+
+std::vector<Task> read_list(const common::Text& text) {
+    std::vector<Task> tasks;
+    for (const common::Line& line : text.lines) {
+        if (words_of(line.text).empty() || (tasks.empty() && is_title(line.text))) continue;
+        tasks.push_back({common::to_text(tasks.size() + 1), line.parse(read_scramble)});
+    }
+    if (tasks.empty()) text.refuse("has no scramble in it");
+    return tasks;
 }
 
 }  // namespace
 
 Held read_scramble(std::string_view text) {
     Held cube;
-    for (const std::string_view word : common::words(without_list_number(common::trim(text)), separators)) {
+    for (const std::string& word : words_of(text)) {
         const auto moves = read_moves(word);
         if (!moves) {
-            throw common::InputError(common::quote(word) +
-                                     " is not a move: expected one of U R F D L B x y z, alone or followed by ' or 2");
+            throw common::InputError(
+                common::quote(word) +
+                " is not a move: expected one of U R F D L B x y z, alone or followed by ', 1, 2 or 3");
         }
         cube.stickers = compose(cube.stickers, *moves);
     }
@@ -84,10 +116,10 @@ Held read_scramble(std::string_view text) {
 
 std::vector<Task> read_scrambles(const common::Text& text) {
     std::vector<Task> tasks;
-    for (const common::Entry& entry : common::entries(text, "scramble", is_title)) {
-        tasks.push_back({entry.name, entry.line.parse(read_scramble)});
+    for (const common::Entry& row : common::entries(text, "scramble", is_scramble)) {
+        tasks.push_back({row.name, read_row(row)});
     }
-    return tasks;
+    return tasks.empty() ? read_list(text) : tasks;
 }
 
 }  // namespace cube

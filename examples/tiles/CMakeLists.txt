@@ -1,1 +1,1 @@
-ramify_example(tiles main.cpp input.cpp pattern.cpp databases.cpp)
+ramify_example(tiles main.cpp input.cpp layout.cpp puzzles.cpp pattern.cpp databases.cpp)

@@ -1,47 +1,32 @@
+// One board.
 #include "tiles/input.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <span>
-
-#include "common/entries.hpp"
+#include <array>
 
 namespace tiles {
-namespace {
 
-constexpr std::string_view separators = " \t\r\n,;[](){}|/\"'";
-
-bool is_blank(std::string_view word) { return word == "_" || word == "x" || word == "X"; }
-
-/// Words, and too few numbers to be a mistyped board.
-bool is_title(std::string_view text) {
-    const auto words = common::words(text, separators);
-    const auto is_text = [](std::string_view word) {
-        return !is_blank(word) && std::ranges::any_of(word, [](unsigned char c) { return std::isalpha(c) != 0; });
-    };
-    const auto is_number = [](std::string_view word) { return common::to_number<int>(word).has_value(); };
-    return std::ranges::any_of(words, is_text) && std::ranges::count_if(words, is_number) < 6;
+Words words_of(std::string_view text) {
+    const auto words = common::words(text, " \t\r\n,;[](){}|/\"'");
+    return {words.begin(), words.end()};
 }
 
-/// How many entries the first board takes up: 3 or 4 if they are its rows, and otherwise 1.
-std::size_t rows_of_first(std::span<const common::Entry> entries) {
-    const auto width = [](const common::Entry& row) { return common::words(row.line.text, separators).size(); };
-    const std::size_t side = width(entries.front());
-    if ((side != 3 && side != 4) || entries.size() < side) return 1;
-    return std::ranges::all_of(entries.first(side), [&](const auto& row) { return width(row) == side; }) ? side : 1;
+bool is_blank(std::string_view word) {
+    constexpr auto blanks = std::to_array<std::string_view>({"_", "x", "b", "*", ".", "-", "-1"});
+    return std::ranges::count(blanks, common::lower(word)) > 0;
 }
 
-}  // namespace
-
-Tiles parse_tiles(std::string_view text) {
-    const std::string typed = common::plain(text);
-    const auto words = common::words(typed, separators);
+Tiles to_tiles(const Words& words) {
+    if (const std::size_t side = side_within(words.size()); side > 4 && side * side == words.size()) {
+        throw common::InputError("a board of " + common::to_text(side) + "x" + common::to_text(side) +
+                                 " is too large: only 3x3 and 4x4 can be solved");
+    }
     if (words.size() != 9 && words.size() != cells) {
         throw common::InputError("a board has 9 or 16 numbers, with 0 for the blank, not " +
                                  common::to_text(words.size()));
     }
     Tiles tiles;
-    for (const std::string_view word : words) {
+    for (const std::string& word : words) {
         const auto last = static_cast<unsigned>(words.size() - 1);
         const unsigned tile = is_blank(word) ? 0 : common::parse_number(word, "a tile", 0U, last);
         if (std::ranges::count(tiles, tile) > 0) {
@@ -52,18 +37,6 @@ Tiles parse_tiles(std::string_view text) {
     return tiles;
 }
 
-std::vector<Puzzle> read_puzzles(const common::Text& text) {
-    std::vector<Puzzle> puzzles;
-    const std::vector<common::Entry> entries = common::entries(text, "tiles", is_title);
-    for (std::size_t next = 0; next < entries.size();) {
-        const common::Entry& entry = entries[next];
-        const std::string name = next == puzzles.size() ? entry.name : common::to_text(puzzles.size() + 1);
-        common::Line board = entry.line;
-        const std::size_t end = next + rows_of_first(std::span(entries).subspan(next));
-        while (++next < end) board.text.append(" ").append(entries[next].line.text);
-        puzzles.push_back({name, board.parse(parse_tiles), board});
-    }
-    return puzzles;
-}
+Tiles parse_tiles(std::string_view text) { return to_tiles(words_of(common::without_comments(common::plain(text)))); }
 
 }  // namespace tiles

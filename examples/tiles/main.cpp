@@ -52,8 +52,9 @@ std::vector<Puzzle> puzzles_of(const Request& request) {
 }
 
 Tiles goal_of(const Request& request, const Puzzle& puzzle) {
-    if (!request.goal) return tiles::ordered(puzzle.tiles.size());
-    Tiles goal = common::Line{"--goal", 0, *request.goal}.parse(tiles::parse_tiles);
+    Tiles goal = puzzle.goal.value_or(tiles::ordered(puzzle.tiles.size()));
+    if (request.goal) goal = common::Line{"--goal", 0, *request.goal}.parse(tiles::parse_tiles);
+    if (puzzle.goal && goal != *puzzle.goal) puzzle.source.refuse("the file gives this board another goal than --goal");
     if (goal.size() != puzzle.tiles.size()) {
         puzzle.source.refuse("the board has " + common::to_text(puzzle.tiles.size()) + " cells, but the goal has " +
                              common::to_text(goal.size()));
@@ -119,7 +120,7 @@ void solve_all(const Request& request, auto& solver) {
         }
         solver.report(
             {.name = puzzle.name, .status = ramify::status::infeasible, .moves = common::Json::array(Tiles{})}, {});
-        if (std::exchange(may_hint, false)) hint_at_other_goal(puzzle);
+        if (!puzzle.goal && std::exchange(may_hint, false)) hint_at_other_goal(puzzle);
     }
 }
 
@@ -129,7 +130,7 @@ int main(int argc, char** argv) {
     common::Program program("tiles", "Solves the 15-puzzle and the 8-puzzle in the fewest moves.");
     Request request;
     program.phrase("TILES", request.tiles, "A board, row by row, with 0 for the blank");
-    program.option("--file", "FILE", request.file, "One board a line, or a table with a column named tiles");
+    program.option("--file", "FILE", request.file, "A list of boards, or a table with a column named tiles");
     program.option("--goal", "TILES", request.goal, "The board to reach, if it is not 0 1 2 ...");
     program.choice("--heuristic", request.heuristic, {"manhattan", "patterns"},
                    "The bound; patterns take a moment to build, and then search far faster");

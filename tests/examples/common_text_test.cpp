@@ -51,13 +51,27 @@ TEST_CASE("what is not a text file is refused with the cause") {
     CHECK_THROWS_WITH(common::read_text(support::source_path("LICENSE"), 0), doctest::Contains("limit of 0 MiB"));
 }
 
-TEST_CASE("a list is one problem a line, or a column of a table") {
-    CHECK(entries_of("# two\nR U\n\nF\n") == Strings{"1=R U", "2=F"});
+TEST_CASE("a table has its problems in one column") {
+    CHECK(entries_of("# scramble\nR U\n\nF\n").empty());
+    CHECK(entries_of("# id,scramble\n#7,R\n# a 5\" cube\n// end\n") == Strings{"#7=R"});
     CHECK(entries_of("scramble\tqtm\n\t0\nR U\t2\n") == Strings{"1=", "2=R U"});
     CHECK(entries_of("Monday\nID\tScramble\n7\tR U\n\t\n9\tF\n") == Strings{"7=R U", "9=F"});
     CHECK(entries_of("name,scramble\n\"a, b\",\"R U\"\n,\n") == Strings{"a, b=R U"});
     CHECK(entries_of("scramble\nR\nscramble\nF\n") == Strings{"1=R", "2=F"});
     CHECK_THROWS_WITH(entries_of("scramble\tqtm\n"), "f: has no scramble in it");
+}
+
+TEST_CASE("a table is CSV") {
+    CHECK(entries_of("note;scramble\n\"slow\n\n# start;\nscramble\";R\n;U\n") == Strings{"1=R", "2=U"});
+    CHECK(entries_of("\"name\",\"scramble\"\n\"a \"\"b\"\"\",\"R,\nU\",,\n") == Strings{"a \"b\"=R,\nU"});
+    CHECK(entries_of("note,scramble\n\"a \u201cskip\u201d, then\",R\n") == Strings{"1=R"});
+    for (const std::string header : {"name,scramble\n", "name,scramble,,\n"}) {
+        using doctest::Contains;
+        CHECK_THROWS_WITH(entries_of(header + "a,R,U,F\n"), Contains("f:2: the row has 4 cells, but the header has 2"));
+        CHECK_THROWS_WITH(entries_of(header + "\"a,R\nb,U\n"), "f:2: a quote in this row is never closed");
+        CHECK_THROWS_WITH(entries_of(header + "\"a\" b,R\n"), Contains("f:2: a quote in this row is misplaced"));
+    }
+    CHECK_THROWS_WITH(entries_of("scramble,scramble\nR,U\n"), "f:1: two columns are called \"scramble\"");
 }
 
 TEST_CASE("a number is the whole word, in decimal, finite and in range") {

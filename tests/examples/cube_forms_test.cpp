@@ -103,11 +103,12 @@ TEST_CASE("scrambles give the facelets in the data, and those read back in any s
 }
 
 TEST_CASE("a scramble reads the same however it is typed") {
-    for (const char* text : {"R'U'", "Ri Ui", "r' u'", " R',\tU' ", "(R' U')", "R` U`", "12. R' U'"}) {
+    for (const char* text :
+         {"R'U'", "Ri Ui", "r' u'", " R',\tU' ", "(R' U')", "R` U`", "12. R' U'", "R3 U1'", "R' // one\nU' # two"}) {
         CHECK(scrambled(text) == scrambled("R' U'"));
     }
     for (const char* text : {"F2", "F'2", "F2'", "FF"}) CHECK(scrambled(text) == repeat(face_turn('f'), 2));
-    for (const char* text : {"R U 2'", "R Q", "R''", "R3", "R22", "Rw", "(R U)2", "(R U)'", "'R", "2"}) {
+    for (const char* text : {"R U 2'", "R Q", "R''", "R4", "R0", "R22", "Rw", "(R U)2", "(R U)'", "'R", "2"}) {
         CHECK_THROWS_WITH_AS(scrambled(text), Contains("is not a move"), common::InputError);
     }
 }

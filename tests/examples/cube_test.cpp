@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cube/input.hpp"
@@ -98,6 +99,30 @@ TEST_CASE("a list may have a title, but a mistyped scramble is not one") {
         support::check_refused(support::run("cube", {"solve", "-"}, first + std::string("\nR\n")), "input:1: ");
     }
     support::check_refused(support::run("cube", {"solve", "-"}, "R\nTotal\n"), "input:2: ");
+}
+
+TEST_CASE("a file may have comments, digits for turns, and cells of several lines") {
+    for (const auto& [file, scramble] : std::vector<std::pair<std::string, std::string>>{
+             {"No.;Time;Comment;Scramble\n1;4.21;\"slow\nstart\";R U F2\n", "R U F2"},
+             {"name,scramble\nfirst,\"R U // face\nF2\"\n", "R U F2"},
+             {"R3 U1 F2\n", "R' U F2"},
+             {"R U F2 // first face\n", "R U F2"},
+             {"// Monday\nR U F2 # slow, scramble\n,,\n", "R U F2"},
+         }) {
+        const auto answers = support::run_json("cube", {"solve", "--file", "-"}, file);
+        REQUIRE(answers.size() == 1);
+        check_optimal(answers[0], scramble, 4);
+    }
+}
+
+TEST_CASE("a row that is not one scramble is refused") {
+    const auto refused = [](const std::string& file, const std::string& cause) {
+        support::check_refused(support::run("cube", {"solve", "--file", "-"}, file), cause);
+    };
+    refused("name,scramble\nfirst,R,U,F\n", ":2: the row has 4 cells, but the header has 2");
+    refused("name,scramble\nfirst,R U\nTotal\n", ":3: the row has no scramble");
+    refused("name,scramble,time\nfirst,R U,2\nTotal,,2\n", ":3: the row has no scramble");
+    refused("R U\nscramble\nF\n", ":2: \"scramble\" is not a move");
 }
 
 TEST_CASE("people get the net and the moves, without colour codes in a pipe") {

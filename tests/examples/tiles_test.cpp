@@ -203,6 +203,19 @@ TEST_CASE("a file may have a line for each row of a board") {
     CHECK(answers[1].at("moves") == json{1});
 }
 
+TEST_CASE("a file may give a board's size, number or goal") {
+    const auto solve = [](const std::string& file) { return support::run_json("tiles", {"--file", "-"}, file).at(0); };
+    CHECK(solve("3\n1 4 2\n3 0 5\n6 7 8\n").at("value") == 2);
+    const json numbered = solve("7   1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n");
+    CHECK(numbered.at("name") == "7");
+    CHECK(numbered.at("value") == 1);
+
+    const std::string with_goal = "1 2 3 4 5 6 7 0 8\nGoal: 1 2 3 4 5 6 7 8 0\n";
+    CHECK(solve(with_goal).at("moves") == json{8});
+    support::check_refused(support::run("tiles", {"--file", "-", "--goal", "0 1 2 3 4 5 6 7 8"}, with_goal),
+                           "another goal than --goal");
+}
+
 TEST_CASE("bad input is refused") {
     const auto refused = [](const Strings& arguments, const std::string& cause, const std::string& input = "") {
         support::check_refused(support::run("tiles", arguments, input), cause);

@@ -1,0 +1,119 @@
+// What the parts of a file mean: boards, their names, their sizes and their goals.
+#include <algorithm>
+
+#include "common/entries.hpp"
+#include "tiles/input.hpp"
+#include "tiles/layout.hpp"
+
+namespace tiles {
+namespace {
+
+/// A line of one or two numbers above a board.
+struct Preface {
+    const common::Line* line;
+    std::size_t number;
+    bool is_pair;        ///< of rows and columns
+    std::size_t puzzle;  ///< the index of the one below
+};
+
+Preface read_preface(const Part& part, std::size_t puzzle) {
+    const auto read = [&](std::string_view word) {
+        word = word.substr(0, word.find_last_not_of(".:") + 1);
+        return part.line.to_number<std::size_t>(word, "the size or number of a board", 0, common::max_lines);
+    };
+    const Preface preface{&part.line, read(part.words.front()), part.words.size() == 2, puzzle};
+    if (preface.is_pair && (read(part.words[1]) != preface.number || preface.number < 3)) {
+        part.line.refuse("two numbers give the rows and columns, and only 3x3 and 4x4 can be solved, not " +
+                         part.words[0] + "x" + part.words[1]);
+    }
+    return preface;
+}
+
+/// A number alone is the side of the board below it, or at the top the count of boards, or one of a rising series that
+/// names them all.
+void apply_prefaces(const std::vector<Preface>& prefaces, std::vector<Puzzle>& puzzles) {
+    const auto is_size = [&](const Preface& preface) {
+        return preface.puzzle < puzzles.size() && preface.number == side_within(puzzles[preface.puzzle].tiles.size());
+    };
+    bool are_names = prefaces.size() == puzzles.size() && puzzles.size() > 1 && !std::ranges::all_of(prefaces, is_size);
+    for (std::size_t i = 0; are_names && i < prefaces.size(); ++i) {
+        are_names =
+            !prefaces[i].is_pair && prefaces[i].puzzle == i && (i == 0 || prefaces[i - 1].number < prefaces[i].number);
+    }
+    for (const Preface& preface : prefaces) {
+        const bool is_count = &preface == &prefaces.front() && preface.puzzle == 0 && !preface.is_pair &&
+                              preface.number == puzzles.size();
+        if (are_names) {
+            puzzles[preface.puzzle].name = common::to_text(preface.number);
+        } else if (!is_size(preface) && !is_count) {
+            preface.line->refuse(common::quote(common::trim(preface.line->text)) +
+                                 " is neither the size of a board below it nor the count of boards");
+        }
+    }
+}
+
+/// The board on which tile `t` lies at `positions[t]`.
+Tiles from_positions(const Tiles& positions) {
+    Tiles tiles(positions.size());
+    for (unsigned tile = 0; tile < positions.size(); ++tile) tiles[positions[tile]] = tile;
+    return tiles;
+}
+
+/// The board's name, or else the heading above it, may say that it is a goal, or that it lists positions.
+void add_board(const Part& part, std::string_view heading, std::vector<Puzzle>& puzzles) {
+    const std::string label = common::lower(part.name.empty() ? common::trim(heading) : part.name);
+    Tiles tiles = part.line.parse([&](std::string_view) { return to_tiles(part.words); });
+    if (label.starts_with("starting positions for each tile") || label.starts_with("goal positions")) {
+        tiles = from_positions(tiles);
+    }
+    if (!label.starts_with("goal")) {
+        puzzles.push_back({part.name.empty() ? common::to_text(puzzles.size() + 1) : part.name, tiles, part.line});
+    } else if (puzzles.empty() || puzzles.back().goal) {
+        part.line.refuse("a goal must follow the board that is to reach it");
+    } else {
+        puzzles.back().goal = tiles;
+    }
+}
+
+std::vector<Puzzle> read_list(const common::Text& text) {
+    const std::vector<Part> parts = parts_of(text);
+    std::vector<Puzzle> puzzles;
+    std::vector<Preface> prefaces;
+    std::string_view heading;
+    for (const Part& part : parts) {
+        switch (part.kind) {
+            case Part::Kind::heading:
+                heading = part.line.text;
+                break;
+            case Part::Kind::numbers:
+                prefaces.push_back(read_preface(part, puzzles.size()));
+                break;
+            case Part::Kind::board:
+                add_board(part, heading, puzzles);
+                heading = {};
+                break;
+        }
+    }
+    if (puzzles.empty()) text.refuse("has no board in it");
+    apply_prefaces(prefaces, puzzles);
+    return puzzles;
+}
+
+bool has_many_numbers(std::string_view line) {
+    const auto is_number = [](const std::string& word) { return common::to_number<int>(word).has_value(); };
+    return std::ranges::count_if(words_of(line), is_number) >= 8;
+}
+
+}  // namespace
+
+std::vector<Puzzle> read_puzzles(const common::Text& text) {
+    // Above a list, the word "Tiles" is just a title.
+    const std::vector<common::Entry> table = common::entries(text, "tiles", has_many_numbers);
+    if (std::ranges::all_of(table, [](const common::Entry& row) { return row.others.empty(); })) return read_list(text);
+
+    std::vector<Puzzle> puzzles;
+    for (const common::Entry& row : table) puzzles.push_back({row.name, row.line.parse(parse_tiles), row.line});
+    return puzzles;
+}
+
+}  // namespace tiles
