@@ -16,12 +16,12 @@ namespace {
 
 constexpr const char* not_text = "is binary, or text in another encoding: save it as UTF-8";
 
-bool is_binary(char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t'; }
+bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t'; }
 
 /// The text of one line.
 std::string decode(std::string_view bytes) {
     namespace conv = boost::locale::conv;
-    if (std::ranges::any_of(bytes, is_binary)) throw InputError(not_text);
+    if (std::ranges::any_of(bytes, is_control)) throw InputError("has a control character: save it as plain text");
     try {
         return plain(conv::utf_to_utf<char>(bytes.data(), bytes.data() + bytes.size(), conv::stop));
     } catch (const conv::conversion_error&) {

@@ -16,6 +16,11 @@ bool is_blank(std::string_view word) {
     return std::ranges::count(blanks, common::lower(word)) > 0;
 }
 
+std::ptrdiff_t count_numbers(const Words& words) {
+    return std::ranges::count_if(words,
+                                 [](const std::string& word) { return common::to_number<int>(word).has_value(); });
+}
+
 Tiles to_tiles(const Words& words) {
     if (const std::size_t side = side_within(words.size()); side > 4 && side * side == words.size()) {
         throw common::InputError("a board of " + common::to_text(side) + "x" + common::to_text(side) +

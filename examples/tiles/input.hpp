@@ -21,6 +21,9 @@ Words words_of(std::string_view text);
 /// Whether a word stands for the blank, as "_" and "x" do.
 bool is_blank(std::string_view word);
 
+/// How many of the words are whole numbers.
+std::ptrdiff_t count_numbers(const Words& words);
+
 /// The side of the largest square of at most `count` cells.
 inline std::size_t side_within(std::size_t count) { return static_cast<std::size_t>(std::sqrt(count)); }
 

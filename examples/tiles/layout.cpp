@@ -16,8 +16,7 @@ bool is_heading(const Words& words) {
     const auto is_text = [&](const std::string& word) {
         return !is_blank(word) && std::ranges::any_of(word, is_letter);
     };
-    const auto is_number = [](const std::string& word) { return common::to_number<int>(word).has_value(); };
-    return std::ranges::any_of(words, is_text) && std::ranges::count_if(words, is_number) < 6;
+    return std::ranges::any_of(words, is_text) && count_numbers(words) < 6;
 }
 
 /// Whether the words are the numbers from 0 up, in any order.
@@ -54,7 +53,7 @@ Words joined(std::span<const Part> lines) {
 
 /// How many lines the first board takes up, or 1 if the first line is no board.
 std::size_t lines_of_first(std::span<const Part> lines) {
-    lines = lines.first(std::min<std::size_t>(lines.size(), 26));
+    lines = lines.first(std::min<std::size_t>(lines.size(), 26));  // enough to see where a column of 5x5 ends
     const auto lines_while = [&](std::size_t width) {
         const auto differs = [&](const Part& line) { return line.words.size() != width; };
         return static_cast<std::size_t>(std::ranges::find_if(lines.subspan(1), differs) - lines.begin());

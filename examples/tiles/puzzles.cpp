@@ -1,5 +1,6 @@
 // What the parts of a file mean: boards, their names, their sizes and their goals.
 #include <algorithm>
+#include <span>
 
 #include "common/entries.hpp"
 #include "tiles/input.hpp"
@@ -29,26 +30,33 @@ Preface read_preface(const Part& part, std::size_t puzzle) {
     return preface;
 }
 
-/// A number alone is the side of the board below it, or at the top the count of boards, or one of a rising series that
-/// names them all.
-void apply_prefaces(const std::vector<Preface>& prefaces, std::vector<Puzzle>& puzzles) {
+/// Whether each of several boards has one number above it, greater than the last.
+bool is_series(std::span<const Preface> prefaces, std::size_t boards) {
+    if (prefaces.size() != boards || boards < 2) return false;
+    for (std::size_t i = 0; i < boards; ++i) {
+        if (prefaces[i].is_pair || prefaces[i].puzzle != i) return false;
+        if (i > 0 && prefaces[i].number <= prefaces[i - 1].number) return false;
+    }
+    return true;
+}
+
+/// A number alone is the side of the board below it, or at the top the count of boards, or one of a series that names
+/// them all.
+void apply_prefaces(std::span<const Preface> prefaces, std::vector<Puzzle>& puzzles) {
     const auto is_size = [&](const Preface& preface) {
         return preface.puzzle < puzzles.size() && preface.number == side_within(puzzles[preface.puzzle].tiles.size());
     };
-    bool are_names = prefaces.size() == puzzles.size() && puzzles.size() > 1 && !std::ranges::all_of(prefaces, is_size);
-    for (std::size_t i = 0; are_names && i < prefaces.size(); ++i) {
-        are_names =
-            !prefaces[i].is_pair && prefaces[i].puzzle == i && (i == 0 || prefaces[i - 1].number < prefaces[i].number);
+    if (std::ranges::all_of(prefaces, is_size)) return;
+    if (is_series(prefaces, puzzles.size())) {
+        for (const Preface& preface : prefaces) puzzles[preface.puzzle].name = common::to_text(preface.number);
+        return;
     }
-    for (const Preface& preface : prefaces) {
-        const bool is_count = &preface == &prefaces.front() && preface.puzzle == 0 && !preface.is_pair &&
-                              preface.number == puzzles.size();
-        if (are_names) {
-            puzzles[preface.puzzle].name = common::to_text(preface.number);
-        } else if (!is_size(preface) && !is_count) {
-            preface.line->refuse(common::quote(common::trim(preface.line->text)) +
-                                 " is neither the size of a board below it nor the count of boards");
-        }
+    const Preface& top = prefaces.front();
+    const bool is_count = top.puzzle == 0 && !top.is_pair && top.number == puzzles.size();
+    for (const Preface& preface : prefaces.subspan(is_count ? 1 : 0)) {
+        if (is_size(preface)) continue;
+        preface.line->refuse(common::quote(common::trim(preface.line->text)) +
+                             " is neither the size of a board below it nor the count of boards");
     }
 }
 
@@ -99,16 +107,13 @@ std::vector<Puzzle> read_list(const common::Text& text) {
     return puzzles;
 }
 
-bool has_many_numbers(std::string_view line) {
-    const auto is_number = [](const std::string& word) { return common::to_number<int>(word).has_value(); };
-    return std::ranges::count_if(words_of(line), is_number) >= 8;
-}
+bool looks_like_board(std::string_view line) { return count_numbers(words_of(line)) >= 8; }
 
 }  // namespace
 
 std::vector<Puzzle> read_puzzles(const common::Text& text) {
     // Above a list, the word "Tiles" is just a title.
-    const std::vector<common::Entry> table = common::entries(text, "tiles", has_many_numbers);
+    const std::vector<common::Entry> table = common::entries(text, "tiles", looks_like_board);
     if (std::ranges::all_of(table, [](const common::Entry& row) { return row.others.empty(); })) return read_list(text);
 
     std::vector<Puzzle> puzzles;

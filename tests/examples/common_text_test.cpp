@@ -43,7 +43,8 @@ TEST_CASE("a file reads the same however it was saved") {
 TEST_CASE("what is not a text file is refused with the cause") {
     CHECK_THROWS_WITH(lines_of(""), "f: is empty");
     CHECK_THROWS_WITH(lines_of("\ufeff \r\n"), "f: is empty");
-    for (const std::string& bytes : {"\177ELF\2\1\0"s, "\xff\xfe!\0"s, "\0!"s, "caf\xe9"s, "\xc0\xaf"s}) {
+    CHECK_THROWS_WITH(lines_of("\033[1mR"), "f:1: has a control character: save it as plain text");
+    for (const std::string& bytes : {"\xff\xfe!"s, "caf\xe9"s, "\xc0\xaf"s}) {
         CHECK_THROWS_WITH(lines_of("a\n" + bytes), "f:2: is binary, or text in another encoding: save it as UTF-8");
     }
     CHECK_THROWS_WITH(common::read_text("."), ".: is a folder, not a file");
