@@ -237,10 +237,13 @@ private:
         const std::uint64_t step = 1 + whole_.stats.expanded / 30;
         search.reset(trial_);
         Outcome before = run_for(search, 0);
-        for (int runs = 0; before.stopped != stopped::finished; ++runs) {
-            REQUIRE(runs < 100);
+        // Depth first, threads take another order and divide the table, so they may need many more expansions.
+        const bool same_work = options_.threads == 1 || !is_depth_first();
+        while (before.stopped != stopped::finished) {
             Outcome after = run_for(search, step);
             CHECK(after.stats.expanded <= before.stats.expanded + step);
+            if (after.stopped != stopped::finished) REQUIRE(after.stats.expanded == before.stats.expanded + step);
+            if (same_work) REQUIRE(after.stats.expanded <= whole_.stats.expanded);
             if (before) CHECK((after && *after.value <= *before.value));
             before = std::move(after);
         }
