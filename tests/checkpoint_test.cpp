@@ -1,6 +1,7 @@
 // A search that is saved and resumed must end exactly as one that was left alone.
 #include <doctest/doctest.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,11 +9,11 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <ramify/search/branch_and_bound.hpp>
 #include <ramify/search/search.hpp>
 #include <random>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "support/drivers.hpp"
@@ -71,6 +72,20 @@ void check_same(const Outcome& resumed, const Outcome& alone) {
     CHECK(resumed.stats.expanded == alone.stats.expanded);
     CHECK(resumed.stats.generated == alone.stats.generated);
     CHECK(hits_of(resumed.stats) == hits_of(alone.stats));
+}
+
+// Does the work in a child process, for which this signal means SIGKILL. Returns whether that is how it ended.
+bool killed_on(int signal, const std::function<void()>& work) {
+    const pid_t child = fork();
+    REQUIRE(child >= 0);
+    if (child == 0) {
+        std::signal(signal, [](int /*signal*/) { std::raise(SIGKILL); });
+        [&]() noexcept { work(); }();  // An exception must not go on to run the other tests here.
+        _exit(0);
+    }
+    int status = 0;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
 }
 
 }  // namespace
@@ -237,32 +252,44 @@ TEST_CASE("a search object saves at each stop, and keeps its incumbent") {
 
 TEST_CASE("killed at any moment, a search leaves a file that resumes") {
     const Folder folder;
-    const Land land{600};
+    const Land land{4000};
     const Outcome alone = astar_trip(land, {});
     std::mt19937 random(1);
     std::uint64_t reached = 0;
-    for (int kills = 0; kills < 25 || reached == 0; ++kills) {
-        REQUIRE(kills < 1000);
-        const pid_t child = fork();
-        REQUIRE(child >= 0);
-        if (child == 0) {
-            astar_trip(land, {.checkpoint = {folder.file, 0s}});
-            _exit(0);
-        }
-        std::this_thread::sleep_for(std::chrono::microseconds(random() % 4000 + 200 * static_cast<unsigned>(kills)));
-        kill(child, SIGKILL);
-        waitpid(child, nullptr, 0);
-        if (!fs::exists(folder.file)) continue;
+    for (int kills = 0; kills < 25; ++kills) {
+        // Its first save sets a timer. Rather than outrun that by far, the search waits for it.
+        const itimerval timer{.it_interval = {}, .it_value = {0, static_cast<suseconds_t>(1 + random() % 200)}};
+        const std::string before = contents_of(folder.file);
+        Land doomed = land;
+        doomed.on_trip = [&, since_save = 0]() mutable {
+            if (since_save == 0 && contents_of(folder.file) == before) return;
+            if (++since_save == 1) setitimer(ITIMER_REAL, &timer, nullptr);
+            if (since_save == 200) pause();
+        };
+        REQUIRE(killed_on(SIGALRM, [&] { astar_trip(doomed, {.checkpoint = {folder.file, 0s}}); }));
+
         const std::string copy = folder.path + "/copy";
         write_file(copy, contents_of(folder.file));
         const std::uint64_t now = astar_trip(land, {.node_limit = 0, .checkpoint = copy}).stats.expanded;
-        CHECK(now >= std::exchange(reached, now));
+        CHECK(now > std::exchange(reached, now));
+        CHECK(now < alone.stats.expanded);
         check_same(astar_trip(land, {.checkpoint = copy}), alone);
-        if (now == alone.stats.expanded) {
-            fs::remove(folder.file);
-            reached = 0;
-        }
     }
+}
+
+TEST_CASE("killed in the middle of a save, a search leaves the file before it") {
+    const Folder folder;
+    astar_trip({}, {.node_limit = 10, .checkpoint = folder.file});
+    const std::string before = contents_of(folder.file);
+    REQUIRE(killed_on(SIGXFSZ, [&] {
+        const rlimit half{before.size() / 2, before.size() / 2};
+        setrlimit(RLIMIT_FSIZE, &half);
+        astar_trip({}, {.node_limit = 10, .checkpoint = folder.file});
+    }));
+    CHECK(fs::file_size(folder.file + ".saving") == before.size() / 2);
+    CHECK(contents_of(folder.file) == before);
+    check_same(astar_trip({}, {.checkpoint = folder.file}), astar_trip({}, {}));
+    CHECK(!fs::exists(folder.file + ".saving"));
 }
 
 TEST_CASE("a damaged, truncated, newer or unrelated file is refused by name and left alone") {

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 #include <fstream>
+#include <functional>
 #include <iterator>
 #include <ramify/search/anytime_beam.hpp>
 #include <ramify/search/astar.hpp>
@@ -25,7 +26,8 @@ namespace saved {
 struct Land {
     unsigned size = 60;
     unsigned seed = 1;
-    bool ranked = true;  // or else it claims too many ranks for an array
+    bool ranked = true;               // or else it claims too many ranks for an array
+    std::function<void()> on_trip{};  // called whenever a Trip is expanded
 
     [[nodiscard]] unsigned dice(unsigned place, unsigned road, unsigned sides) const {
         const unsigned mixed = (place * 3 + road + seed * 7919) * 2654435761U;
@@ -49,6 +51,7 @@ struct Trip {
     std::uint8_t fuel = 2;
 
     void successors(const Land& land, auto&& emit) const {
+        if (land.on_trip) land.on_trip();
         for (unsigned road = 0; road < (fuel > 0 ? 3 : 2); ++road) {
             const auto left = static_cast<std::uint8_t>(road == 2 ? fuel - 1 : std::min(fuel + (road == 0), 3));
             emit(Trip{land.end_of(place, road), left}, land.toll(place, road), road);
