@@ -139,15 +139,16 @@ TEST_CASE("a negative edge needs a bound, and a driver that can allow for it") {
 }
 
 TEST_CASE("sorting out a great many close values can be stopped at any time, and goes on") {
+    // The queue asks for the time after every 5,000 or so that it sorts, however fast the machine is.
     Net<double> net{{{'A', 'B', 1}, {'B', 'G', 1}}};
-    for (int value = 1'000'000; value >= 950'000; --value) net.edges.push_back({'S', 'A', static_cast<double>(value)});
+    for (int value = 1'000'000; value >= 900'000; --value) net.edges.push_back({'S', 'A', static_cast<double>(value)});
     const auto in_many_runs = [&](auto driver) {
         auto search = ramify::search(driver, reals(net));
         int runs = 1;
         while (search.run({.time_limit = std::chrono::nanoseconds(1)}).stopped == ramify::stopped::time_limit) ++runs;
         CHECK(runs > 10);
         CHECK(search.run().status == status::optimal);
-        CHECK(value_of(search.run()) == 950'002);
+        CHECK(value_of(search.run()) == 900'002);
     };
     support::with_each(in_many_runs, ramify::astar, ramify::bidirectional, ramify::all_paths, ramify::k_best);
 }
