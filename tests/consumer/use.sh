@@ -10,6 +10,8 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir project out
 cp "$source"/tests/consumer/{CMakeLists.txt,main.cpp} project
+# All ways give the same headers, so a whole search is compiled only twice: without CMake, and with it and Boost.
+[[ $way == @(include|find_package) ]] || cp "$source"/tests/consumer/brief.cpp project/main.cpp
 
 fail() {
     echo "$*" >&2
@@ -43,9 +45,14 @@ refused() {
     grep -q "$1" said || fail "refused for another reason: $(<said)"
 }
 
+has_every_header() {
+    diff -r "$source/include" "$1/include" || fail "the headers in $1 are not those of the source"
+}
+
 install_and_move() {
     cmake --install "$build" --prefix "$work/first" >/dev/null
     mv first prefix
+    has_every_header prefix
     ! grep -rF -e "$source/" -e "$build/" -e "$work/" prefix/share || fail "the installation names a path of this machine"
 }
 
@@ -97,6 +104,7 @@ use_pkg_config() {
 use_archive() {
     pack TGZ
     tar -xzf "packed/ramify-$version.tar.gz"
+    has_every_header "ramify-$version"
     configure_and_build -DCMAKE_PREFIX_PATH="$work/ramify-$version" -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON
 }
 
@@ -107,6 +115,7 @@ use_deb() {
     [[ $(dpkg-deb --field "$package" Recommends) == *libboost* ]] || fail "the package does not recommend Boost"
     [[ $(dpkg-deb --field "$package" Depends) != *@(boost|mpi)* ]] || fail "the package insists on what is optional"
     dpkg-deb --extract "$package" root
+    has_every_header root/usr
     configure_and_build -DCMAKE_PREFIX_PATH="$work/root/usr" -DVERSION="$version"
 }
 
