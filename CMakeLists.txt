@@ -11,7 +11,6 @@ option(RAMIFY_BENCHMARKS "Add the target `benchmarks` (needs the examples)" OFF)
 option(RAMIFY_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(RAMIFY_NATIVE "Tune the examples for this processor" OFF)
 option(RAMIFY_WERROR "Make warnings in the examples, tests and benchmarks errors" OFF)
-option(RAMIFY_QUICK "Optimise less, and leave most of the library's tests to a sanitized build" OFF)
 set(RAMIFY_SANITIZE "" CACHE STRING "Build only the library's tests, with these sanitizers, such as address,undefined")
 
 include(GNUInstallDirs)

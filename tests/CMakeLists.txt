@@ -16,16 +16,21 @@ macro(ramify_test source)
 endmacro()
 
 # The library's tests keep every assertion, and are not tuned, so that they run the portable code.
-set(level -O1)
-if(RAMIFY_SANITIZE)
-    set(level -O0) # Optimising would triple the time to compile, which is more than it wins back.
-endif()
 add_library(ramify_checked INTERFACE)
-target_compile_options(ramify_checked INTERFACE ${level} -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+target_compile_options(ramify_checked INTERFACE -UNDEBUG -D_GLIBCXX_ASSERTIONS)
 target_link_libraries(ramify_checked INTERFACE ramify::ramify ramify_test_main)
+
+# Most of them take far longer to compile than to run, and are not optimised. These run for long enough to gain by it,
+# or look at the bytes of objects, which an optimiser may leave otherwise.
+set(optimised "^(audit|in_place|keys|large_paths|limits_plain|maximising|minimising|serial|threads)_test$")
+set(optimisation -O1)
+if(RAMIFY_SANITIZE)
+    set(optimisation -O0) # Optimising would triple the time to compile, which is more than it wins back.
+endif()
 
 # Random graphs, their answers by brute force, and what must hold of every driver on them.
 add_library(ramify_graphs STATIC support/random_graph.cpp support/properties.cpp)
+target_compile_options(ramify_graphs PRIVATE ${optimisation})
 target_link_libraries(ramify_graphs PUBLIC ramify_checked)
 
 # ramify_precompile(<name> <library> <header>...) compiles headers once, for targets with that library's options.
@@ -35,23 +40,26 @@ function(ramify_precompile name library)
     target_link_libraries(${name} PRIVATE ${library})
     target_precompile_headers(${name} PRIVATE ${ARGN})
 endfunction()
-ramify_precompile(ramify_test_headers ramify_checked <ramify/ramify.hpp> <doctest/doctest.h> <map> <random> <set>)
+foreach(level IN ITEMS -O0 -O1)
+    ramify_precompile(ramify_test_headers${level} ramify_checked <ramify/ramify.hpp> <doctest/doctest.h> <map> <random> <set>)
+    target_compile_options(ramify_test_headers${level} PRIVATE ${level})
+endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 if(RAMIFY_SANITIZE)
     list(FILTER sources EXCLUDE REGEX "_plain_test.cpp$") # These measure or limit the memory of the process.
-elseif(RAMIFY_QUICK)
-    # The rest is left to a sanitized build. The code for keys and for saving differs between compilers.
-    list(FILTER sources INCLUDE REGEX "(/keys|/serial|_plain)_test.cpp$")
 endif()
 foreach(source IN LISTS sources)
     ramify_test(${source})
     target_link_libraries(${test} PRIVATE ramify_graphs ramify_process)
+    set(level -O0)
+    if(test MATCHES "${optimised}")
+        set(level ${optimisation})
+    endif()
+    target_compile_options(${test} PRIVATE ${level})
     file(STRINGS ${source} settings REGEX "^#define (RAMIFY|DOCTEST)_") # These would come too late.
-    if(test STREQUAL heap_plain_test) # It takes longer to optimise than to run.
-        set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O0)
-    elseif(NOT settings)
-        target_precompile_headers(${test} REUSE_FROM ramify_test_headers)
+    if(NOT settings)
+        target_precompile_headers(${test} REUSE_FROM ramify_test_headers${level})
     endif()
 endforeach()
 
@@ -64,12 +72,18 @@ if(RAMIFY_EXAMPLES)
     target_compile_options(ramify_example_support PRIVATE -O0)
     target_link_libraries(ramify_example_support PUBLIC ramify_test_main ramify_process nlohmann_json::nlohmann_json)
 
+    add_library(ramify_example_test INTERFACE)
+    target_compile_options(ramify_example_test INTERFACE -Og)
+    target_link_libraries(ramify_example_test INTERFACE ramify_example_support ramify_common ramify_tuning)
+    ramify_precompile(ramify_example_headers ramify_example_test <ramify/ramify.hpp> <doctest/doctest.h>
+                      <nlohmann/json.hpp> <fstream> <random>)
+
     file(GLOB sources CONFIGURE_DEPENDS examples/*_test.cpp)
     foreach(source IN LISTS sources)
         ramify_test(${source})
         ramify_use_example(${test})
-        target_compile_options(${test} PRIVATE -O1)
-        target_link_libraries(${test} PRIVATE ramify_example_support)
+        target_link_libraries(${test} PRIVATE ramify_example_test)
+        target_precompile_headers(${test} REUSE_FROM ramify_example_headers)
         if(test MATCHES "^(audit_examples|programs)_")
             add_dependencies(${test} examples)
         endif()

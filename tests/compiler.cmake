@@ -10,6 +10,8 @@ foreach(kind IN ITEMS public detail)
     target_compile_definitions(${kind}_headers_alone PRIVATE RAMIFY_NO_BOOST)
     target_link_libraries(${kind}_headers_alone PRIVATE ramify_unoptimised)
 endforeach()
+# The private ones are many, and no user includes them, so they are left to .ci/run.
+set_target_properties(detail_headers_alone PROPERTIES EXCLUDE_FROM_ALL ON)
 # A private header is only ever reached through a public one, so the standard headers may be precompiled for it.
 target_precompile_headers(detail_headers_alone PRIVATE <algorithm> <chrono> <cmath> <functional> <memory> <thread>)
 foreach(header IN LISTS headers)

@@ -78,7 +78,7 @@ endforeach()
 file(CONFIGURE OUTPUT manual/recipes.hpp CONTENT "@recipes@" @ONLY)
 ramify_test(manual/recipes_test.cpp)
 target_include_directories(recipes_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
-target_compile_options(recipes_test PRIVATE -Wno-sign-conversion)
+target_compile_options(recipes_test PRIVATE -Og -Wno-sign-conversion)
 target_link_libraries(recipes_test PRIVATE ramify_checked)
 
 find_package(Python3 QUIET COMPONENTS Interpreter)

@@ -18,6 +18,7 @@ endif()
 function(ramify_mpi_test name)
     set(test mpi_${name}_test)
     add_executable(${test} ${name}_test.cpp)
+    target_compile_options(${test} PRIVATE -O0) # Optimising would take longer than they run.
     target_link_libraries(${test} PRIVATE ramify::mpi ${ARGN})
     foreach(ranks IN ITEMS 1 2 4)
         add_test(NAME ${test}_on_${ranks} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/launch ${ranks} $<TARGET_FILE:${test}>)
@@ -25,15 +26,12 @@ function(ramify_mpi_test name)
     endforeach()
 endfunction()
 
-# Optimising these would take longer than they run. The later flag wins.
-set_source_files_properties(graphs_test.cpp ranks_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 ramify_mpi_test(graphs ramify_graphs)
 ramify_mpi_test(ranks ramify::ramify doctest::doctest ramify_warnings)
 
 # Every public header compiles alone. The consumer shows that of mpi.hpp.
 add_library(mpi_headers_alone OBJECT)
-target_compile_options(mpi_headers_alone PRIVATE -fsyntax-only)
-target_link_libraries(mpi_headers_alone PRIVATE ramify::mpi ramify_warnings)
+target_link_libraries(mpi_headers_alone PRIVATE ramify::mpi ramify_unoptimised)
 foreach(header IN ITEMS anytime_beam bfs broadcast explore result world)
     file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <ramify/mpi/${header}.hpp>\n")
     target_sources(mpi_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
