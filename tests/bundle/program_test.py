@@ -101,6 +101,21 @@ class Text(Case):
             text = self.attempt(*BUNDLER, "main.cpp", "-Ielsewhere", "--limit", str(len(text))).stdout
         self.assertGreaterEqual(len(sizes), 3)
 
+    def test_names_in_headers_shrink_unless_they_can_be_seen(self) -> None:
+        header = "#pragma once\n#include <cstdio>\nint only_in_header() { %s; return 7; }\n"
+        header += "".join(f"int enough_to_be_worth_packing_{i};\n" for i in range(20))
+        self.write("main.cpp", '#include "a.h"\nint main() { printf("%d", in_both()); }\n')
+        for statement, printed, shrinks in (("", "7", True), ("puts(__func__)", "only_in_header\n7", False)):
+            self.write("a.h", header % statement + "int in_both() { return only_in_header(); }\n")
+            text = self.attempt(*BUNDLER, "main.cpp", "--limit", "1").stdout
+            self.assertEqual("only_in_header" not in text, shrinks)
+            self.assertIn("in_both", text)
+            self.assertEqual(self.output_of(self.judge(text)), printed)
+
+        self.write("a.h", header % "")
+        self.write("no_main.cpp", '#include "a.h"\n')  # A grader may call anything in it.
+        self.assertIn("only_in_header", self.attempt(*BUNDLER, "no_main.cpp", "--limit", "1").stdout)
+
     def test_it_may_be_saved_in_any_usual_way(self) -> None:
         self.write_all()
         expected = self.bundle("main.cpp", "-Ielsewhere")

@@ -95,16 +95,87 @@ def shorten(text: Text, names: Iterator[str], defined: list[str]) -> Text:
     return shorter
 
 
-def abbreviate(text: Text, names: Iterator[str]) -> tuple[dict[str, Phrase], list[str]]:
-    """The macros, and the tokens that use them."""
-    text.add("", frozen=True)
-    defined: list[str] = []
-    for _ in range(PASSES):  # A later pass finds runs that hold macros.
-        text = shorten(text, names, defined)
+def parts_of(text: Text) -> list[list[str]]:
+    """The code, and then the body of each macro."""
     parts: list[list[str]] = [[]]
     for token in text.tokens[1:]:
         if token:
             parts[-1].append(token)
         else:
             parts.append([])
-    return {name: tuple(body) for name, body in zip(defined, parts[1:])}, parts[0]
+    return parts[:-1]
+
+
+class Dictionary:
+    """Macros by all the tokens that they stand for."""
+
+    def __init__(self, phrases: dict[str, Phrase]) -> None:
+        self._names = {phrase: name for name, phrase in phrases.items()}
+        self._prefixes = {phrase[:length] for phrase in self._names for length in range(1, len(phrase) + 1)}
+
+    def _matches(self, tokens: Sequence[str], frozen: Sequence[bool], at: int) -> Iterator[tuple[int, str]]:
+        end = at + 1
+        while end <= len(tokens) and not frozen[end - 1] and (phrase := tuple(tokens[at:end])) in self._prefixes:
+            if phrase in self._names:
+                yield end, self._names[phrase]
+            end += 1
+
+    def spell(self, tokens: Sequence[str], frozen: Sequence[bool], into: Text, but: str = "") -> None:
+        """Adds the shortest spelling: a shortest path, on which it matters to a space whether a macro came last."""
+        ways: list[dict[bool, tuple[int, int, bool, str]]] = [{} for _ in range(len(tokens) + 1)]
+        ways[0][False] = (0, 0, False, "")
+        for at, token in enumerate(tokens):
+            macros = [(end, name, True) for end, name in self._matches(tokens, frozen, at) if name != but]
+            for end, word, is_macro in ((at + 1, token, False), *macros):
+                for after_macro, (size, _, _, last) in ways[at].items():
+                    size += would_merge(NAME if after_macro else last, NAME if is_macro else word) + len(word)
+                    if is_macro not in ways[end] or size < ways[end][is_macro][0]:
+                        ways[end][is_macro] = (size, at, after_macro, word)
+        chosen: list[tuple[str, bool]] = []
+        at, is_macro = len(tokens), min(ways[-1], key=ways[-1].__getitem__)
+        while at > 0:
+            _, at, is_macro, word = ways[at][is_macro]
+            chosen.append((word, frozen[at]))
+        for word, is_frozen in reversed(chosen):
+            into.add(word, is_frozen)
+
+
+def worth_keeping(text: Text, defined: Sequence[str]) -> dict[str, Phrase]:
+    """The macros that save more than they cost, each with all the tokens that it stands for."""
+    bodies = dict(zip(defined, parts_of(text)[1:]))
+    sizes = {name: len(join(body)) for name, body in bodies.items()}
+    gains = {name: -len(f"#define {name} \n") - size for name, size in sizes.items()}
+    for before, name, after in zip(text.tokens, text.tokens[1:], text.tokens[2:]):
+        if body := bodies.get(name):
+            gains[name] += sizes[name] + would_merge(before, body[0]) + would_merge(body[-1], after)
+            gains[name] -= len(name) + would_merge(before, NAME) + would_merge(NAME, after)
+
+    def expanded(token: str) -> Phrase:
+        return tuple(each for part in bodies[token] for each in expanded(part)) if token in bodies else (token,)
+
+    return {name: expanded(name) for name in defined if gains[name] > 0}
+
+
+def respelled(original: Text, phrases: dict[str, Phrase]) -> Text:
+    """A pass takes the best saving first, and so spoils places where other macros would have fitted better."""
+    dictionary, text = Dictionary(phrases), Text()
+    dictionary.spell(original.tokens[1:], original.frozen[1:], text)
+    for name, phrase in phrases.items():
+        dictionary.spell(phrase, [False] * len(phrase), text, but=name)
+        text.add("", frozen=True)
+    return text
+
+
+def abbreviate(original: Text, names: Iterator[str], thorough: bool = False) -> tuple[dict[str, Phrase], list[str]]:
+    """The macros, and the tokens that use them. Being `thorough` doubles the time, and gains a hundredth."""
+    original.add("", frozen=True)
+    text = original
+    defined: list[str] = []
+    for _ in range(PASSES):  # A later pass finds runs that hold macros.
+        text = shorten(text, names, defined)
+    if thorough:
+        phrases = worth_keeping(text, defined)
+        defined = list(phrases)
+        text = shorten(respelled(original, phrases), names, defined)
+    code, *bodies = parts_of(text)
+    return {name: tuple(body) for name, body in zip(defined, bodies)}, code

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
+import own_headers
 import system
 from layout import compact
 from library import Library
@@ -35,10 +36,18 @@ def versions(program: Program, library: Library, headers: Sequence[str]) -> Iter
         return "".join([*texts[:place], block, *texts[place:]])
 
     yield with_library(range(len(short)))
-    for readable in (program.own, set[int]()):
-        yield with_library(readable)
-        if installed.is_complete and program.is_complete:  # or else a macro could clash with a name in a header
-            yield packer.with_program(short, readable, place)
+    yield with_library(program.own)
+    if not (installed.is_complete and program.is_complete):  # A macro could clash with a name in a header.
+        yield with_library(())
+        return
+    yield packer.with_program(short, program.own, place)
+    if own_headers.is_whole(program) and len(program.files) > 1:
+        fewer = own_headers.without_needless_directives(program, library.always_included() if headers else set())
+        short = compact(fewer, installed.function_macros)
+        packer = packer.renaming(fewer, short, program.own)
+        yield packer.with_program(short, program.own, place)
+    yield with_library(())
+    yield packer.with_program(short, (), place)
 
 
 def choose(texts: Iterable[str], limit: int) -> str:

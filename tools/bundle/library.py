@@ -23,13 +23,27 @@ def decided(lines: Iterable[Line], defined: set[str]) -> Iterator[Line]:
             yield line
 
 
+def without_test_switches(lines: Iterable[Line]) -> Iterator[Line]:
+    """Decides each #ifdef and #ifndef of a RAMIFY_DETAIL_ macro, which only the project's own checks define."""
+    level, skipping = 0, False
+    for line, depth in with_depth(lines):
+        if level == 0 and line.directive in ("ifdef", "ifndef") and line.tokens[2].startswith("RAMIFY_DETAIL_"):
+            level, skipping = depth, line.directive == "ifdef"
+        elif depth == level and line.directive == "else":
+            skipping = not skipping
+        elif depth == level and line.directive == "endif":
+            level, skipping = 0, False
+        elif not skipping:
+            yield line
+
+
 class Header:
     def __init__(self, path: Path, defined: set[str]) -> None:
         self.includes: list[str] = []  # the library's own headers
         self.system: list[str] = []  # directives that include the others, each with the conditions round it
         self.lines: list[Line] = []  # the rest
         conditions: list[list[str]] = []
-        for line in decided(read(path), defined):
+        for line in without_test_switches(decided(read(path), defined)):
             if line.directive in OPENING:
                 conditions.append([])
             if line.directive in (*OPENING, *BRANCHING):
@@ -42,7 +56,8 @@ class Header:
             elif header:
                 opening = "".join(text for condition in conditions for text in condition)
                 self.system.append(f"{opening}#include{header}\n" + "#endif\n" * len(conditions))
-                self.lines += [line] if conditions else []  # in case the condition rests on a macro of ours
+                if "RAMIFY_" in opening.replace("RAMIFY_PORTABLE", ""):  # A macro of ours comes after the prelude.
+                    self.lines.append(line)
             elif line.tokens not in ((), PRAGMA_ONCE):
                 self.lines.append(line)
         public = public_in(code_of(self.lines))
@@ -68,6 +83,11 @@ class Library:
     def prelude(self) -> str:
         """The system's headers, also for the parts left out, since a program may lean on them unawares."""
         return "".join(dict.fromkeys(text for header in self.headers.values() for text in header.system))
+
+    def always_included(self) -> set[str]:
+        """Those of the prelude that are under no condition, with their brackets."""
+        texts = (text for header in self.headers.values() for text in header.system)
+        return {text.removeprefix("#include").strip() for text in texts if text.startswith("#include")}
 
     def needed_by(self, program: Sequence[Line]) -> list[str]:
         """A header that only gathers others, such as ramify.hpp, brings in just those that the program names."""

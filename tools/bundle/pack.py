@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import copy
 import string
 from collections import Counter
 from collections.abc import Container, Sequence
 
 import macros
+import own_headers
 import sentences
 import system
 from abbreviate import Phrase, Text, abbreviate
 from layout import Compact, join, page
-from rename import fresh_names, rename
+from rename import fixed_names, fresh_names, rename, with_names
 from source import Line, is_word, words_of
 from unused import without_unused
 
 BEGIN, END = "\0begin\n", "\0end\n"  # They mark the library among the tokens.
 LOCALS = 12  # letters for local names; the others are worth more as macros
+STANDARD_LETTERS = set("abdehikmnpstyI")  # names in the standard library, of which a judge's headers may show more
 
 
 def ignore(*warnings: str) -> str:
@@ -54,6 +57,17 @@ class Packer:
         defined, tokens = abbreviate(text, fresh_names(self._taken))
         return self._block(tokens, defined)
 
+    def renaming(self, program: Sequence[Line], lines: Sequence[Compact], readable: Container[int]) -> Packer:
+        """A packer for this form of the program, in which what only its headers speak of gets short names too."""
+        spelled = words_of(line for at, line in enumerate(program) if at in readable or lines[at].is_rigid)
+        fixed = spelled | fixed_names(program) | fixed_names(self._library) | self._installed.words
+        fixed |= macros.pasted(self._library, words_of(program))
+        short = dict(zip(own_headers.renamable(program, fixed), fresh_names(self._taken)))
+        other = copy.copy(self)
+        other._program, other._library = with_names(program, short), with_names(self._library, short)
+        other._taken = self._taken | set(short.values())
+        return other
+
     def with_program(self, lines: Sequence[Compact], readable: Container[int], place: int) -> str:
         """The whole program, with the library before the line at `place`, and one set of macros for both."""
         library = self._library if self._needs_sentences else sentences.without_sentences(self._library)
@@ -65,9 +79,17 @@ class Packer:
                 text.add(END, frozen=True)
             if at < len(lines):
                 self._add_line(text, self._program[at], lines[at], at in readable)
-        defined, tokens = abbreviate(text, fresh_names(self._taken))
+        defined, tokens = abbreviate(text, fresh_names(self._taken), thorough=True)
+
+        # The commonest macros get the letters that nobody uses. Those of the program are free only within the library.
+        unused = sorted(set(self._free) - self._taken - STANDARD_LETTERS)
+        counts = Counter(token for part in (tokens, *defined.values()) for token in part if token in defined)
+        letters = {name: letter for (name, _), letter in zip(counts.most_common(), unused)}
+        tokens = [letters.get(token, token) for token in tokens]
+        defined = {letters.get(name, name): tuple(letters.get(x, x) for x in body) for name, body in defined.items()}
+
         begin, end = tokens.index(BEGIN), tokens.index(END)
-        block = self._block(tokens[begin + 1 : end], {})
+        block = self._block(tokens[begin + 1 : end], {}, unused)
         top = ignore("misleading-indentation") + define(defined)
         return top + page(tokens[:begin]) + block + page(tokens[end + 1 :])
 
@@ -92,18 +114,18 @@ class Packer:
             for at in call if call[0] >= first else ():
                 text.frozen[at] |= text.tokens[call[0]] in opaque or text.tokens[at] in ("(", ",", ")")
 
-    def _letters(self, tokens: Sequence[str]) -> dict[str, str]:
+    def _letters(self, tokens: Sequence[str], in_use: Sequence[str]) -> dict[str, str]:
         """A letter for each of the commonest words. Any that the library has no use for is free while it lasts."""
-        free = set(self._free) - words_of(self._library)
+        free = set(self._free) - words_of(self._library) - set(in_use)
         quoted = {tokens[at] for call in macros.calls(tokens, macros.literal(self._library)) for at in call}
         quoted |= self._installed.function_macros | macros.with_arguments([*self._library, *self._program])
         common = [word for word, _ in Counter(tokens).most_common() if len(word) == 2 and is_word(word)]
         return dict(zip((word for word in common if word not in quoted), sorted(free)))
 
-    def _block(self, tokens: Sequence[str], defined: dict[str, Phrase]) -> str:
+    def _block(self, tokens: Sequence[str], defined: dict[str, Phrase], letters_in_use: Sequence[str] = ()) -> str:
         if not self._library:
             return ""
-        letters = self._letters(tokens)
+        letters = self._letters(tokens, letters_in_use)
         defined = {**defined, **{letter: (word,) for word, letter in letters.items()}}
         borrowed = sorted(self._theirs.intersection(letters.values()))  # Each could be a -D option.
         parts = [

@@ -51,6 +51,7 @@ class Program:
         self.system_headers: list[str] = []  # with brackets
         self.warnings: list[str] = []
         self.is_complete = True  # whether every header is known by name
+        self.guards: dict[str, list[tuple[int, int, int]]] = {}  # for each copy, the lines that stand for #pragma once
 
         self._folders, self._fallbacks, self._library = list(folders), list(fallbacks), library.resolve()
         self._branches: list[Branch] = []
@@ -171,4 +172,7 @@ class Program:
             macro = self._once.setdefault(path.resolve(), f"RAMIFY_ONCE_{len(self._once)}")
             lines = [*split(f"#ifndef {macro}\n#define {macro}", ""), *lines, *split("#endif", "")]
             first_guard = macro not in self._macros
+        first = len(self.lines)
         self._add_file(path, lines, first_guard)
+        if once:
+            self.guards.setdefault(macro, []).append((first, first + 1, len(self.lines) - 1))

@@ -58,5 +58,8 @@ def rename(lines: Sequence[Line], outside: set[str], names: Iterator[str], lette
     fixed = fixed_names(lines) | outside
     counts = Counter(token for line in lines for token in line.tokens)
     private = [word for word, _ in counts.most_common() if is_word(word) and len(word) > 2 and word not in fixed]
-    short = dict(zip(private, names))
+    return with_names(lines, dict(zip(private, names)))
+
+
+def with_names(lines: Sequence[Line], short: dict[str, str]) -> list[Line]:
     return [dataclasses.replace(line, tokens=tuple(short.get(each, each) for each in line.tokens)) for line in lines]

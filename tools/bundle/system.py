@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from source import BundleError
 
+LITERAL = re.compile(r"""(?<!\w)(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)')""")
+
 
 class Names(NamedTuple):
     words: set[str]  # every name, macros included
@@ -45,7 +47,7 @@ def names_in(prelude: str, headers: Iterable[str]) -> Names:
         raise BundleError(f"the compiler cannot read the standard headers:\n{alone.stderr.strip()}")
     macros = re.findall(r"^#define (\w+)(\(?)", found.stdout, re.MULTILINE)
     return Names(
-        set(re.findall(r"\w+", found.stdout)),
+        set(re.findall(r"\w+", LITERAL.sub(" ", found.stdout))),
         {name for name, _ in macros},
         {name for name, bracket in macros if bracket},
         found.returncode == 0 and "it_is_missing" not in found.stdout,

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from declarations import Declaration, Kind, declarations_in
-from source import Line, code_of, with_code, words_of
+from source import BRANCHING, OPENING, Line, code_of, with_code, words_of
 
 
 def used_places(tokens: Sequence[str], mentioned: set[str], system_words: set[str]) -> set[int]:
@@ -33,6 +33,20 @@ def used_places(tokens: Sequence[str], mentioned: set[str], system_words: set[st
     return kept
 
 
+def without_empty_conditionals(lines: Sequence[Line]) -> list[Line]:
+    kept: list[Line] = []
+    for line in lines:
+        if line.directive == "endif":
+            while kept[-1].directive in BRANCHING:
+                kept.pop()
+            if kept[-1].directive in OPENING:
+                kept.pop()
+                continue
+        if line.tokens:
+            kept.append(line)
+    return kept
+
+
 def without_unused(lines: Sequence[Line], mentioned: set[str], system_words: set[str]) -> list[Line]:
     in_directives = words_of(line for line in lines if line.directive is not None)
     tokens = code_of(lines)
@@ -40,4 +54,5 @@ def without_unused(lines: Sequence[Line], mentioned: set[str], system_words: set
     for at in range(len(tokens)):
         if "".join(tokens[at : at + 5]) == "[[nodiscard]]":  # It only adds warnings.
             kept.difference_update(range(at, at + 5))
-    return with_code(lines, (token if at in kept else "" for at, token in enumerate(tokens)))
+    used = with_code(lines, (token if at in kept else "" for at, token in enumerate(tokens)))
+    return without_empty_conditionals(used)
