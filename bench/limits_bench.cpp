@@ -42,20 +42,25 @@ struct Twig {
     int depth = 0;
     std::array<char, 116> cargo{};  // makes it 128 bytes
 
-    void successors(Tree tree, auto&& emit) const { branch(tree, 0, emit); }
-    void predecessors(Tree tree, auto&& emit) const { branch(tree, 3, emit); }
+    void successors(Tree tree, auto&& emit) const {
+        for (std::uint64_t way = 1; way <= 3; ++way) {
+            const std::uint64_t next = 3 * name + way;
+            emit(Twig{next, depth + 1, cargo}, length(tree, next));
+        }
+    }
+    void predecessors(Tree tree, auto&& emit) const {
+        constexpr std::uint64_t one_third = 0xAAAAAAAAAAAAAAAB;  // modulo 2^64
+        for (std::uint64_t way = 1; way <= 3; ++way) emit(Twig{(name - way) * one_third, 0, cargo}, length(tree, name));
+    }
     std::uint64_t key() const { return name; }
     int bound(Tree tree) const { return tree == Tree::deep ? 1'000'000'000 - depth : 0; }
 
-    void branch(Tree tree, std::uint64_t first, auto& emit) const {
-        for (std::uint64_t way = first; way < first + 3; ++way) {
-            const std::uint64_t next = noise(name + way);
-            emit(Twig{next, depth + 1, cargo}, tree == Tree::deep ? 1 : 1 + static_cast<int>(next >> 48));
-        }
+    static int length(Tree tree, std::uint64_t to) {
+        return tree == Tree::deep ? 1 : 1 + static_cast<int>(noise(to) >> 48);
     }
 };
 
-auto endless(Tree tree, std::uint64_t target = 7) {
+auto endless(Tree tree, std::uint64_t target = noise(0)) {
     return ramify::problem(Twig{}, Tree{tree}).targets({Twig{target}});
 }
 
@@ -136,7 +141,7 @@ bool add_all() {
     add(ramify::astar, 1, endless(Tree::wide));
     add(ramify::bidirectional, 1, endless(Tree::wide));
     add(ramify::all_paths, 1, endless(Tree::wide));
-    add(ramify::k_best, 1, endless(Tree::wide, noise(0)), {.k = 2});  // it ranks its one path again and again
+    add(ramify::k_best, 1, endless(Tree::wide, 1), {.k = 2});  // it ranks its one path again and again
     add(ramify::beam, 2, endless(Tree::wide), {.width = 20'000});
     add(ramify::anytime_beam, 2, endless(Tree::wide), {.width = 8'000'000, .depth = 17});
     add(ramify::branch_and_bound, 2, endless(Tree::deep));

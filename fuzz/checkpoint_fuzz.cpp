@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/saved_searches.hpp"
@@ -28,10 +29,13 @@ struct Scratch {
     Scratch& operator=(const Scratch&) = delete;
     ~Scratch() { std::remove(file.c_str()); }
 
-    // The search whose files begin most like this one.
+    // The search whose files begin most like this one, whatever its version.
     [[nodiscard]] const saved::Search& owner_of(const std::string& bytes) const {
-        const auto shared = [&](const std::string& sample) {
-            return std::ranges::mismatch(sample, bytes).in1 - sample.begin();
+        constexpr std::size_t after_version = 9;
+        const std::string_view rest = std::string_view(bytes).substr(std::min(after_version, bytes.size()));
+        const auto shared = [&](std::string_view sample) {
+            sample.remove_prefix(after_version);
+            return std::ranges::mismatch(sample, rest).in1 - sample.begin();
         };
         return saved::searches[static_cast<std::size_t>(std::ranges::max_element(samples, {}, shared) -
                                                         samples.begin())];

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "support/drivers.hpp"
+#include "support/folder.hpp"
 #include "support/process.hpp"
 #include "support/saved_searches.hpp"
 
@@ -26,20 +27,7 @@ namespace fs = std::filesystem;
 using namespace saved;
 using namespace std::chrono_literals;
 using ramify::stopped;
-
-// An empty folder for one test. It is in memory if it can be, since thousands of saves would each wait for a disk.
-struct Folder {
-    std::string path = (access("/dev/shm", W_OK) == 0 ? "/dev/shm" : fs::temp_directory_path()) / "ramify-XXXXXX";
-    std::string file;
-
-    Folder() {
-        REQUIRE(mkdtemp(path.data()) != nullptr);
-        file = path + "/run.ckpt";
-    }
-    Folder(const Folder&) = delete;
-    Folder& operator=(const Folder&) = delete;
-    ~Folder() { fs::remove_all(path); }
-};
+using support::Folder;
 
 const auto astar_trip = plainly<ramify::astar, Trip>;
 
@@ -260,13 +248,15 @@ TEST_CASE("killed at any moment, a search leaves a file that resumes") {
         // Its first save sets a timer. Rather than outrun that by far, the search waits for it.
         const itimerval timer{.it_interval = {}, .it_value = {0, static_cast<suseconds_t>(1 + random() % 200)}};
         const std::string before = contents_of(folder.file);
-        Land doomed = land;
-        doomed.on_trip = [&, since_save = 0]() mutable {
+        const auto doom = [&, since_save = 0]() mutable {
             if (since_save == 0 && contents_of(folder.file) == before) return;
             if (++since_save == 1) setitimer(ITIMER_REAL, &timer, nullptr);
             if (since_save == 200) pause();
         };
-        REQUIRE(killed_on(SIGALRM, [&] { astar_trip(doomed, {.checkpoint = {folder.file, 0s}}); }));
+        REQUIRE(killed_on(SIGALRM, [&] {
+            on_trip = doom;
+            astar_trip(land, {.checkpoint = {folder.file, 0s}});
+        }));
 
         const std::string copy = folder.path + "/copy";
         write_file(copy, contents_of(folder.file));
@@ -313,7 +303,7 @@ TEST_CASE("a damaged, truncated, newer or unrelated file is refused by name and 
     check_refused(good + '\0', "damaged");
     check_refused("Dear diary, today I searched.\n", "not a checkpoint");
     std::string newer = good;
-    newer[8] = 2;
+    newer[8] = 3;
     check_refused(with_checksum(newer), "newer release");
 }
 
@@ -322,11 +312,11 @@ TEST_CASE("content that is wrong under a right checksum is refused, or does no h
     std::mt19937 random(2);
     for (const Search& search : searches) {
         INFO(std::string(search.name));
-        const std::string good = contents_of(fixture(search.name + std::string(".ckpt")));
+        const std::string good = contents_of(fixture("version2/" + std::string(search.name) + ".ckpt"));
         int refused = 0;
         for (int attempt = 0; attempt < 30; ++attempt) {
             std::string changed = good;
-            changed[50 + random() % (good.size() - 58)] = static_cast<char>(random());
+            changed[60 + random() % (good.size() - 68)] = static_cast<char>(random());
             write_file(folder.file, with_checksum(changed));
             refused += !support::error_of([&] {
                             return search.run({}, {.node_limit = 200, .checkpoint = folder.file});
@@ -354,13 +344,6 @@ TEST_CASE("the file of another search is refused") {
     CHECK_ERROR(astar_trip({.seed = 2}, options), "another problem");
     CHECK_ERROR(astar_trip({.size = 61}, options), "another problem");
     CHECK(contents_of(folder.file) == before);
-}
-
-TEST_CASE("a solution is checked against the problem, beyond the fingerprint's sample") {
-    const Folder folder;
-    const auto dijkstra = plainly<ramify::dijkstra, Walk>;
-    dijkstra({.size = 2000, .ranked = false}, {.checkpoint = folder.file});
-    CHECK_ERROR(dijkstra({.size = 2100, .ranked = false}, {.checkpoint = folder.file}), "solution does not hold");
 }
 
 TEST_CASE("a path that cannot be written is reported before the search") {
@@ -410,18 +393,31 @@ TEST_CASE("what cannot be saved says so") {
 }
 
 // These files are never written again: every later release must still open them.
-TEST_CASE("the files of version 1 resume") {
+TEST_CASE("the files of every version resume") {
     const Folder folder;
     for (const Search& search : searches) {
-        INFO(std::string(search.name));
         const std::string alone = search.run({}, {}).answer;
-        write_file(folder.file, contents_of(fixture(search.name + std::string(".ckpt"))));
-        const Outcome loaded = search.run({}, {.node_limit = 0, .checkpoint = folder.file});
-        CHECK(loaded.stopped == stopped::node_limit);
-        CHECK(loaded.stats.expanded > 0);
-        CHECK(search.run({}, {.checkpoint = folder.file}).answer == alone);
+        for (const std::string version : {"1", "2"}) {
+            const std::string name = "version" + version + '/' + search.name;
+            INFO(name);
+            // A file of version 1 that was saved without an identity opens with any.
+            const ramify::checkpoint saved(folder.file, 5min, version == "1" ? "new" : "");
+            write_file(folder.file, contents_of(fixture(name + ".ckpt")));
+            const Outcome loaded = search.run({}, {.node_limit = 0, .checkpoint = saved});
+            CHECK(loaded.stopped == stopped::node_limit);
+            CHECK(loaded.stats.expanded > 0);
+            CHECK(search.run({}, {.checkpoint = saved}).answer == alone);
 
-        write_file(folder.file, contents_of(fixture(search.name + std::string(".finished.ckpt"))));
-        CHECK(search.run({}, {.node_limit = 0, .checkpoint = folder.file}).answer == alone);
+            write_file(folder.file, contents_of(fixture(name + ".finished.ckpt")));
+            CHECK(search.run({}, {.node_limit = 0, .checkpoint = saved}).answer == alone);
+        }
     }
+}
+
+TEST_CASE("a file of version 1 whose incumbent was a bare value opens with that as the cutoff") {
+    const Folder folder;
+    const auto problem = ramify::problem(Trip{}, Land{}).cutoff(100);
+    write_file(folder.file, contents_of(fixture("version1/astar_incumbent.ckpt")));
+    CHECK(ramify::astar(problem, {.node_limit = 0, .checkpoint = folder.file}).stats.expanded == 10);
+    CHECK(ramify::astar(problem, {.checkpoint = folder.file}).value == ramify::astar(problem).value);
 }

@@ -35,6 +35,13 @@ target_link_libraries(every_driver PRIVATE ramify::ramify)
 target_compile_options(every_driver PRIVATE -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${RAMIFY_WERROR}>:-Werror>)
 add_test(NAME every_driver COMMAND every_driver)
 
+# Flags that a user may have for other reasons change no answer. Only an optimiser makes full use of -ffast-math.
+add_executable(unusual_flags consumer/unusual_flags.cpp)
+target_link_libraries(unusual_flags PRIVATE ramify::ramify ramify_warnings)
+target_compile_options(unusual_flags PRIVATE -O2 -ffast-math -fms-extensions)
+target_link_options(unusual_flags PRIVATE -ffast-math)
+add_test(NAME unusual_flags COMMAND unusual_flags)
+
 # A mistake in a model is one plain sentence, first in the compiler's output.
 set(includes "$<FILTER:$<TARGET_PROPERTY:ramify,INTERFACE_INCLUDE_DIRECTORIES>,INCLUDE,.>")
 set(common ${CMAKE_CURRENT_BINARY_DIR}/compile_errors/common.hpp)

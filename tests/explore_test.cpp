@@ -94,7 +94,7 @@ void check_explore(Problem (*model)(const Graph&), Recipe recipe) {
         recipe.negative = Problem::sense == ramify::maximise;
         const Graph graph = random_graph(recipe, random);
         ramify::explore_settings settings{.keep = static_cast<keep>(random.below(3)), .reserve = random.below(2) * 500};
-        if (!recipe.negative && random.one_in(3)) settings.radius = random.between(0, 12);
+        if (!recipe.negative && !recipe.lex && random.one_in(3)) settings.radius = random.between(0, 12);
 
         auto search = ramify::search(ramify::explore, model(graph), settings);
         check_table<Problem>(graph, run_out(search, seed), settings.keep, settings.radius);
@@ -119,6 +119,20 @@ auto fuelled(const Graph& graph) {
     return hashed(graph).values<int>().maximise().successors(With::successors).dominates(dominates);
 }
 
+// Its rules would lose states, and each of its two resources says half of what its level is.
+auto stocked(const Graph& graph) {
+    const auto stocks = [](const Graph& g, At at) {
+        const std::size_t level = g.vertices[at.vertex].level;
+        return std::pair{level > 0, level > 1};
+    };
+    return hashed(graph)
+        .values<Lex>()
+        .moves<Move>()
+        .successors(Hooks<Lex, Move>::successors)
+        .resource(stocks)
+        .prunings(rules());
+}
+
 // A square of cells, entered at a corner.
 struct Cell {
     int x = 0;
@@ -140,6 +154,8 @@ TEST_CASE("unit edges, hashed") { check_explore(hashed, {.twins = Twins::mirrors
 TEST_CASE("unit edges, ranked") { check_explore(ranked, {.twins = Twins::mirrors, .unit = true}); }
 TEST_CASE("valued edges") { check_explore(valued, {.twins = Twins::mirrors}); }
 TEST_CASE("maximising, with dominance") { check_explore(fuelled, {.twins = Twins::fuel}); }
+
+TEST_CASE("two objectives, two resources and rules") { check_explore(stocked, {.twins = Twins::fuel, .lex = true}); }
 
 TEST_CASE("depths go beyond what a byte holds") {
     for (const keep kept : {keep::counts, keep::values, keep::paths}) {

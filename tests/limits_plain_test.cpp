@@ -22,7 +22,7 @@ using support::with_every_solver;
 
 struct World {
     int length;
-    int lanes;  // how many ways there are on from each state, and back
+    std::uint64_t lanes;  // how many ways there are on from each state, and back: 1 or 3
     std::stop_source* alarm = nullptr;
 };
 
@@ -35,9 +35,12 @@ struct Spot {
 
     void successors(const World& world, auto&& emit) const {
         if (world.alarm != nullptr && along == 3) world.alarm->request_stop();
-        step(world, +1, emit);
+        for (std::uint64_t i = 0; i < world.lanes; ++i) emit(Spot{along + 1, lane * world.lanes + i});
     }
-    void predecessors(const World& world, auto&& emit) const { step(world, -1, emit); }
+    void predecessors(const World& world, auto&& emit) const {
+        constexpr std::uint64_t one_third = 0xAAAAAAAAAAAAAAAB;  // modulo 2^64
+        for (std::uint64_t i = 0; i < world.lanes; ++i) emit(Spot{along - 1, (lane - i) * one_third});
+    }
     [[nodiscard]] int bound(const World& world) const { return world.lanes == 1 ? world.length - along : 0; }
 
     // Along a corridor this is a poor hash: the identity on multiples of 2^20.
@@ -51,12 +54,6 @@ struct Spot {
 
     static auto prunings() {
         return std::tuple{ramify::drop_state("halfway", ramify::heuristic, [](const Spot& s) { return s.along == 5; })};
-    }
-
-private:
-    void step(const World& world, int way, auto& emit) const {
-        const auto lanes = static_cast<std::uint64_t>(world.lanes);
-        for (std::uint64_t i = 0; i < lanes; ++i) emit(Spot{along + way, lane * lanes + i});
     }
 };
 

@@ -161,6 +161,7 @@ auto floating(const Graph& graph) { return base<double>(graph).values<double>().
 auto fuelled(const Graph& graph) {
     return base<int>(graph).values<int>().bound(Hooks<int, Move>::bound).dominates(dominates);
 }
+auto stocked(const Graph& graph) { return base<int>(graph).values<int>().resource(graphs::read<&Vertex::level>); }
 auto maximised(const Graph& graph) { return base<Lex, ramify::maximise>(graph).values<Lex>().maximise(); }
 
 }  // namespace
@@ -172,4 +173,5 @@ TEST_CASE("floating values, whose ties are rounded apart") { check_paths(floatin
 TEST_CASE("negative edges, and dominance that would lose ties") {
     check_paths(fuelled, {.twins = Twins::fuel, .negative = true});
 }
+TEST_CASE("a resource, which would lose ties too") { check_paths(stocked, {.twins = Twins::fuel}); }
 TEST_CASE("maximising two objectives without a bound") { check_paths(maximised, {.lex = true, .negative = true}); }

@@ -70,6 +70,25 @@ TEST_CASE("a heuristic rule that vetoes the move that an exact rule would force 
     CHECK(found.bound <= 1);
 }
 
+TEST_CASE("explore applies a rule only if it is named") {
+    CHECK(ramify::explore(Fork{}).table.size() == 3);
+    CHECK(ramify::explore(Fork{}, {.with = {"first"}}).table.size() == 2);
+}
+
+TEST_CASE("several resources are compared one by one") {
+    using Camp = std::array<int, 3>;  // steps taken, wood and ore
+    const auto gather = [](const Camp& camp, auto& emit) {
+        for (const Camp next : {Camp{1, 2, 0}, Camp{1, 1, 1}, Camp{1, 1, 0}}) {
+            if (camp[0] == 0) emit(next);
+        }
+    };
+    const auto all = ramify::explore(ramify::problem(Camp{})
+                                         .successors(gather)
+                                         .key([](const Camp& camp) { return camp[0]; })
+                                         .resource([](const Camp& camp) { return std::tuple{camp[1], camp[2]}; }));
+    CHECK(all.layers == std::vector<std::size_t>{1, 2});
+}
+
 TEST_CASE("a move that does not fit its type is an error") { CHECK_THROWS_AS(ramify::bfs(Fork{300}), ramify::error); }
 
 TEST_CASE("any time at all buys an expansion") {

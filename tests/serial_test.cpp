@@ -1,5 +1,6 @@
 // States and their parts as bytes and back.
-#include <ramify/detail/serial/serial.hpp>
+#include <ramify/detail/model/saving.hpp>
+#include <ramify/detail/reflect/digest.hpp>
 
 #include <doctest/doctest.h>
 

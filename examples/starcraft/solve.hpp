@@ -18,18 +18,31 @@ using Plan = ramify::result<Model, int, Step>;
 /// Looks only for plans that beat `known`. The bound rejects a state sooner when it knows the second to beat.
 template <class Model>
 auto problem_to_beat(Settings settings, const Plan<Model>& known) {
-    if (known) settings.deadline = std::max(0, *known.value - 1);
-    return ramify::problem(Model{}, Rules(settings)).incumbent(known);
+    if (!known) return ramify::problem(Model{}, Rules(settings));
+    settings.deadline = std::max(0, *known.value - 1);
+    return ramify::problem(Model{}, Rules(settings)).cutoff(*known.value);
 }
 
-/// Runs `search(problem, options)` on what is left of the limits. Its result replaces `plan`, and counts the work of
-/// both.
+/// The `known` plan, with what a search that found no better one has proved about it.
+template <class Model>
+Plan<Model> unbeaten(Plan<Model> known, const Plan<Model>& attempt) {
+    const bool proved = attempt.status == ramify::status::infeasible;
+    known.status = proved ? ramify::status::optimal : ramify::status::feasible;
+    known.bound = proved ? known.value : attempt.bound;
+    known.stopped = attempt.stopped;
+    known.stats = attempt.stats;
+    return known;
+}
+
+/// Runs `search(problem, options)` on what is left of the limits. A better plan replaces `plan`, which then counts the
+/// work of both.
 template <class Model>
 void improve(Plan<Model>& plan, const Settings& settings, ramify::options options, const auto& search) {
     const ramify::stats before = plan.stats;
     options.time_limit = std::chrono::duration<double>(std::max(0.0, options.time_limit.count() - before.seconds));
     options.node_limit -= std::min(options.node_limit, before.expanded);
-    plan = search(problem_to_beat(settings, plan), options);
+    Plan<Model> attempt = search(problem_to_beat(settings, plan), options);
+    plan = attempt || !plan ? std::move(attempt) : unbeaten(std::move(plan), attempt);
     plan.stats.expanded += before.expanded;
     plan.stats.generated += before.generated;
     plan.stats.seconds += before.seconds;

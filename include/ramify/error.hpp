@@ -10,4 +10,10 @@ public:
     using std::logic_error::logic_error;
 };
 
+namespace detail {
+
+// Out of line, so that a check costs a hot loop one branch.
+[[noreturn, gnu::cold, gnu::noinline]] inline void fail(const char* why) { throw error(why); }
+
+}  // namespace detail
 }  // namespace ramify

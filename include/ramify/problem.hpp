@@ -26,12 +26,45 @@ namespace detail {
 
 // What the builder calls have added, newest first, so that a later call overrides an earlier one.
 struct no_extras {
+    static constexpr bool captures = false;
+
     template <class Tag>
     static constexpr bool has = false;
 };
 
+struct values_tag {};
+struct moves_tag {};
+struct maximise_tag {};
+struct targets_tag {};
+
+// What .ranks(n) and .prunings(...) become: a hook that returns what it was given.
+template <class T>
+struct constant_hook {
+    T given;
+    const T& operator()(const auto& /*state*/) const { return given; }
+};
+
+// Whether a function holds data of its own, which no digest of the problem can see.
+template <class F>
+inline constexpr bool holds_data = std::is_class_v<F> && !std::is_empty_v<F>;
+template <std::integral Count>
+inline constexpr bool holds_data<constant_hook<Count>> = false;
+template <class... Rules>
+inline constexpr bool holds_data<constant_hook<std::tuple<Rules...>>> = (holds_data<decltype(Rules::function)> || ...);
+
+// What .unrank(f) becomes: a hook that is not given the state.
+template <class F>
+struct stateless_hook {
+    F function;
+    auto operator()(const auto& /*state*/, std::size_t index) const { return function(index); }
+};
+template <class F>
+inline constexpr bool holds_data<stateless_hook<F>> = holds_data<F>;
+
 template <class Tag, class Payload, class Rest>
 struct extras {
+    static constexpr bool captures = (holds_data<Payload> && !std::same_as<Tag, targets_tag>) || Rest::captures;
+
     template <class Wanted>
     static constexpr bool has = std::same_as<Wanted, Tag> || Rest::template has<Wanted>;
 
@@ -50,11 +83,6 @@ struct extras {
 
 template <class Extras, class Tag>
 using extra_t = std::remove_cvref_t<decltype(std::declval<const Extras&>().template get<Tag>())>;
-
-struct values_tag {};
-struct moves_tag {};
-struct maximise_tag {};
-struct targets_tag {};
 
 // The type that a builder call declared under `Tag`, or else the state's own.
 template <class Extras, class Tag, class Own>
@@ -114,13 +142,9 @@ public:
     auto save(auto f) const { return with<save_hook>(std::move(f)); }
     auto load(auto f) const { return with<load_hook>(std::move(f)); }
 
-    auto ranks(std::integral auto count) const {
-        return with<ranks_hook>([count](const S& /*unused*/) { return count; });
-    }
+    auto ranks(std::integral auto count) const { return with<ranks_hook>(constant_hook<decltype(count)>{count}); }
     // `f` takes only the rank.
-    auto unrank(auto f) const {
-        return with<unrank_hook>([f](const S& /*unused*/, std::size_t index) { return f(index); });
-    }
+    auto unrank(auto f) const { return with<unrank_hook>(stateless_hook<decltype(f)>{std::move(f)}); }
 
     // These replace the state's own prunings().
     template <class... Rules>
@@ -130,7 +154,7 @@ public:
     }
     template <class... Rules>
     auto prunings(std::tuple<Rules...> rules) const {
-        return with<prunings_hook>([all = std::move(rules)](const S& /*unused*/) { return all; });
+        return with<prunings_hook>(constant_hook<std::tuple<Rules...>>{std::move(rules)});
     }
 
     // In place of `using value_type`, `using move_type` and `sense`.
@@ -159,7 +183,7 @@ public:
         return with<targets_tag>(collect(std::forward<Range>(range)));
     }
 
-    // A known solution, returned if nothing beats it. A result without one changes nothing.
+    // A known solution, which is checked, and returned if nothing beats it. A result without one changes nothing.
     basic_problem incumbent(result_type known) const {
         basic_problem next = *this;
         if (known) next.incumbent_ = std::make_shared<const result_type>(std::move(known));

@@ -17,7 +17,7 @@ enum class keep {
 struct explore_settings {
     ramify::keep keep = ramify::keep::paths;
     // Leaves out states whose value is further than this from zero.
-    double radius = std::numeric_limits<double>::infinity();
+    double radius = std::numeric_limits<double>::max();
     // How many states to expect. Saves growing the table.
     std::size_t reserve = 0;
 };

@@ -28,7 +28,7 @@ class Bot(Case):
         source = ROOT / "examples/photosynthesis/bot.cpp"
         text = self.bundle(source)
         self.assertLess(len(text.encode()), 95_000)  # The limit is 100,000.
-        self.assertNotIn("boost", text)
+        self.assertNotIn("boost", text.replace('"T = boost::"', ""))  # This string is looked for in a type's name.
         self.assertIn((ROOT / "LICENSE").read_text(), text)
         self.assertIn(source.read_text().partition("int main")[2], text)
 

@@ -47,7 +47,8 @@ int main() {
     solve(problem, ramify::bfs, ramify::dijkstra, ramify::astar, ramify::bidirectional, ramify::branch_and_bound,
           ramify::ida_star, ramify::beam, ramify::anytime_beam, ramify::all_paths);
     check("k_best", ramify::k_best(problem, 3).lines.size() == 3);
-    check("explore", ramify::explore(problem).table.size() == 10);
+    check("explore", ramify::explore(problem).table.size() == 14);
+    check("explore with a rule", ramify::explore(problem, {.with = {"too-far"}}).table.size() == 10);
     check("ablate", !ramify::ablate(ramify::astar, problem).rows.empty());
     check("draw", ramify::draw(problem).starts_with("digraph"));
     const auto complaints = ramify::audit(problem).complaints();

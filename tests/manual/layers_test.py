@@ -19,12 +19,12 @@ BELOW: dict[str, set[str]] = {
 }
 
 # These look into a user's types and know nothing of searching. They count as vocabulary, and are held to its rule.
-TYPE_TOOLS = {f"ramify/detail/{name}.hpp" for name in ("boxed", "fields", "hook_detection", "key")}
+TYPE_TOOLS = {f"ramify/detail/{name}.hpp" for name in ("boxed", "hook_detection")}
 
 
 def layer(header: str) -> str:
     name = header.split("/")[1]
-    return name if name in BELOW and header not in TYPE_TOOLS else "vocabulary"
+    return name if name in BELOW and header not in TYPE_TOOLS and "/reflect/" not in header else "vocabulary"
 
 
 def includes(file: Path) -> list[str]:

@@ -28,6 +28,7 @@ endfunction()
 
 ramify_mpi_test(graphs ramify_graphs)
 ramify_mpi_test(ranks ramify::ramify doctest::doctest ramify_warnings)
+target_include_directories(mpi_ranks_test PRIVATE ..)
 
 # Every public header compiles alone. The consumer shows that of mpi.hpp.
 add_library(mpi_headers_alone OBJECT)

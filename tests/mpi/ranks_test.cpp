@@ -17,6 +17,8 @@
 #include <thread>
 #include <vector>
 
+#include "support/network.hpp"
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -56,12 +58,41 @@ private:
     std::uint64_t code_ = 1;
 };
 
+struct Ceiling {
+    int limit = 0;
+    int far_away = 0;  // changes nothing near the start
+};
+
+struct Counter {
+    int n = 1;
+
+    void successors(const Ceiling& ceiling, auto&& emit) const {
+        if (n < ceiling.limit) emit(Counter{n + 1});
+        if (n == 50'000) emit(Counter{ceiling.far_away});
+    }
+    bool goal() const { return n == 100; }
+};
+
+// Within a stage, which is the number of keys held, it can go to and fro.
+struct Walker {
+    int x = 0;
+    int keys = 0;
+
+    void successors(auto&& emit) const {
+        if (x > 0) emit(Walker{x - 1, keys});
+        if (x < 6) emit(Walker{x + 1, keys});
+        if (x == 6 && keys == 0) emit(Walker{5, 1});
+    }
+    bool goal() const { return x == 0 && keys == 1; }
+    int stage() const { return keys; }
+};
+
 bool is_last() { return ramify::mpi::rank() == ramify::mpi::size() - 1; }
 
 // Makes the last rank call `trouble` from its hook, well into the search.
 Rules troubled(const std::function<void()>& trouble) {
     return {.on_expansion = [trouble, calls = 0, last = is_last()](const std::string& /*letters*/) mutable {
-        if (last && ++calls >= 300) trouble();
+        if (last && ++calls >= 1500) trouble();
     }};
 }
 
@@ -193,6 +224,43 @@ TEST_CASE("ranks that disagree are told so") {
     CHECK_THROWS_WITH(ramify::mpi::explore(ramify::problem(other, rules)), Contains("same problem"));
     CHECK_THROWS_WITH(ramify::mpi::anytime_beam(problem.targets({other}), {.depth = 3}), Contains("same problem"));
     CHECK_THROWS_WITH(static_cast<void>(all.table.contains(other)), Contains("about the same state"));
+}
+
+TEST_CASE("ranks that hold different instances are told so") {
+    const Ceiling usual{.limit = 100'000};
+    CHECK(ramify::mpi::bfs(ramify::problem(Counter{}, usual)).value == 99);
+    if (ramify::mpi::size() == 1) return;
+
+    const auto told = Contains("same problem and instance");
+    for (const Ceiling& other : {Ceiling{}, Ceiling{.limit = usual.limit, .far_away = 7}}) {
+        const auto problem = ramify::problem(Counter{}, is_last() ? other : usual);
+        CHECK_THROWS_WITH_AS(ramify::mpi::bfs(problem), told, ramify::error);
+    }
+
+    // The library cannot look into these rules, but it sees what they do.
+    const Rules rules{.branching = is_last() ? 3U : 4U};
+    for (const auto& search : endless) CHECK_THROWS_WITH_AS(search(rules, {.node_limit = 1000}), told, ramify::error);
+}
+
+TEST_CASE("a cycle that improves the value is an error on every rank") {
+    for (const int length : {1, 2, 7, 300}) {
+        CAPTURE(length);
+        const auto ring = [=](int at, auto& emit) { emit((at + 1) % length, at == 0 ? -length : 1); };
+        const auto problem = support::from_zero(support::Network<int>{ring, -1, [](int /*unused*/) { return -1000; }});
+        const auto told = Contains("a cycle improves");
+        const ramify::options limit{.node_limit = 100'000};
+        CHECK_THROWS_WITH_AS(ramify::mpi::bfs(problem, limit), told, ramify::error);
+        CHECK_THROWS_WITH_AS(ramify::mpi::explore(problem, limit), told, ramify::error);
+        CHECK_THROWS_WITH_AS(ramify::mpi::anytime_beam(problem, limit), told, ramify::error);
+        CHECK(ramify::mpi::anytime_beam(problem, {.depth = 100}, limit).stopped == stopped::finished);
+    }
+}
+
+TEST_CASE("a stage with a cycle ends") {
+    const auto found = ramify::mpi::anytime_beam(Walker{}, {.node_limit = 100'000});
+    CHECK(found.stopped == stopped::finished);
+    CHECK(found.status == ramify::status::optimal);
+    CHECK(found.value == 12);
 }
 
 TEST_CASE("groups of ranks search apart") {

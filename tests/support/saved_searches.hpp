@@ -26,8 +26,7 @@ namespace saved {
 struct Land {
     unsigned size = 60;
     unsigned seed = 1;
-    bool ranked = true;               // or else it claims too many ranks for an array
-    std::function<void()> on_trip{};  // called whenever a Trip is expanded
+    bool ranked = true;  // or else it claims too many ranks for an array
 
     [[nodiscard]] unsigned dice(unsigned place, unsigned road, unsigned sides) const {
         const unsigned mixed = (place * 3 + road + seed * 7919) * 2654435761U;
@@ -43,6 +42,8 @@ struct Land {
     [[nodiscard]] int least_roads(unsigned place) const { return static_cast<int>((size + 4 - place % size) / 6); }
 };
 
+inline std::function<void()> on_trip;  // called whenever a Trip is expanded
+
 // Values, moves, a bound, dominance, and a rule about the last move.
 struct Trip {
     using value_type = int;
@@ -51,7 +52,7 @@ struct Trip {
     std::uint8_t fuel = 2;
 
     void successors(const Land& land, auto&& emit) const {
-        if (land.on_trip) land.on_trip();
+        if (on_trip) on_trip();
         for (unsigned road = 0; road < (fuel > 0 ? 3 : 2); ++road) {
             const auto left = static_cast<std::uint8_t>(road == 2 ? fuel - 1 : std::min(fuel + (road == 0), 3));
             emit(Trip{land.end_of(place, road), left}, land.toll(place, road), road);

@@ -53,7 +53,10 @@ public:
 
     [[nodiscard]] typename model::best_value open() const { return reach_; }
 
-    value trace(typename Context::mark mark, typename Context::line_type& line) { return graph_.trace(mark, line); }
+    [[nodiscard]] std::size_t length(typename Context::mark mark) const { return graph_.length(mark); }
+    void play(typename Context::mark mark, line_visitor<Context>& visit) { graph_.play(mark, visit); }
+    void play_latest(line_visitor<Context>& visit) { graph_.play_latest(visit); }
+    [[nodiscard]] double seconds_to_free() const { return graph_.nodes.seconds_to_free(); }
 
 private:
     template <class>
@@ -63,7 +66,7 @@ private:
     static constexpr bool can_stop = model::limited || model::has_estimate;
 
     void set_weight(double weight) {
-        if (!(weight >= 1) || std::isinf(weight)) fail("astar's weight must be a finite number of at least 1");
+        if (!(weight >= 1) || !is_finite(weight)) fail("astar's weight must be a finite number of at least 1");
         if (weight != 1 && !Number<value>) fail("a weight needs values that are numbers");
         weight_ = model::maximising ? 1 / weight : weight;  // either way, it makes the estimate less hopeful
     }
@@ -84,12 +87,13 @@ private:
         if (best != nullptr) reach_.add(best->priority);
         if (next == nullptr || !worth(*next)) return false;
         current_ = next->id;
+        current_priority_ = next->priority;
         open_.pop();
         return true;
     }
 
     [[nodiscard]] bool worth(const typename queue::entry& next) const {
-        return !can_stop || search_->beats(next.priority);
+        return !can_stop || search_->may_beat(next.priority);
     }
 
     // Most stored nodes are never expanded. So where duplicates are rare and children few, it pays to look a node up
@@ -125,9 +129,21 @@ private:
 
     RAMIFY_INLINE void enqueue(node_id id, const prospect& ahead) {
         const auto& node = graph_.nodes[id];
-        if (priority_is_bound_) return open_.push({node.g, ahead.f, id});
-        open_.push({node.g, priority_of(node, ahead), id});
+        if (priority_is_bound_) return open_.push({node.g, tied_with_parent(ahead.f), id});
+        open_.push({node.g, tied_with_parent(priority_of(node, ahead)), id});
         by_bound_.push({node.g, ahead.f, id});
+    }
+
+    // A child that is worse than its parent only by rounding takes the parent's priority, so that the tie goes to the
+    // deeper node. A priority that is too good costs no proof.
+    [[nodiscard]] RAMIFY_INLINE value tied_with_parent(const value& priority) const {
+        if constexpr (Guided && std::floating_point<value>) {
+            if (current_ != no_node && model::order::better(current_priority_, priority) &&
+                model::order::nearly_as_good(priority, current_priority_)) {
+                return current_priority_;
+            }
+        }
+        return priority;
     }
 
     // For nodes that have been loaded. The queues' order follows from the nodes alone, so it is as it was.
@@ -164,6 +180,7 @@ private:
     Context* search_ = nullptr;
     graph<Context> graph_;
     node_id current_ = no_node;  // out of the queue, but not yet fully expanded
+    value current_priority_{};
     typename model::best_value reach_;
     std::size_t last_children_ = 0;
     double weight_ = 1;

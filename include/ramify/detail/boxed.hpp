@@ -2,8 +2,7 @@
 // Hooks and paths show what is in the box.
 #pragma once
 
-#include <ramify/detail/fields.hpp>
-#include <ramify/detail/key.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/result.hpp>
 
 #include <concepts>
@@ -28,12 +27,8 @@ template <class T, int Room>
 consteval bool copies() {
     if constexpr (Room == 0 || !std::is_copy_constructible_v<T> || std::is_trivially_copyable_v<T>) {
         return std::is_copy_constructible_v<T>;
-    } else if constexpr (requires { typename T::allocator_type::value_type; }) {
-        return copies<typename T::allocator_type::value_type, Room - 1>();
-    } else if constexpr (Transparent<T>) {
-        return all_copy<Room - 1>(fields_of<T>{});
     } else {
-        return true;
+        return all_copy<Room - 1>(part_types<T>());
     }
 }
 
@@ -61,8 +56,7 @@ private:
 
 // Without a key(), the box is the key, if the state has a hash of its own. A smart pointer's is that of an address.
 template <std::equality_comparable S>
-    requires((form_of<S>() == key_form::hash_value || form_of<S>() == key_form::std_hash) &&
-             !requires { typename S::element_type; })
+    requires(HasOwnHash<S> && !requires { typename S::element_type; })
 std::size_t hash_value(const boxed<S>& box) {
     return hash_of<S>(box);
 }

@@ -24,7 +24,7 @@ struct shift {
     const std::atomic<std::size_t>* wanted = nullptr;  // it ends when this falls to its index
     std::size_t index = 0;
     std::uint64_t nodes = std::numeric_limits<std::uint64_t>::max();
-    double seconds = std::numeric_limits<double>::infinity();
+    double seconds = unbounded;
 };
 
 // Leaves a long chore in the middle of a step, at a place where running out of memory is allowed for too.
@@ -37,7 +37,7 @@ public:
 
     // `limits` must outlive the run.
     void begin(const options& limits) {
-        if (std::isnan(limits.time_limit.count())) fail("the time limit is NaN");
+        if (is_nan(limits.time_limit.count())) fail("the time limit is NaN");
         if (!(limits.gap >= 0)) fail("the gap must be zero or more");
         limits_ = &limits;
         began_ = clock::now();
@@ -49,6 +49,8 @@ public:
         last_node_ = expanded + std::min(limits.node_limit, endless - expanded);
         timed_ = limits.time_limit != options{}.time_limit;
         watching_ = timed_ || limits.progress || limits.stop.stop_possible();
+        next_time_review_ = timed_ ? limits.time_limit.count() / 4 : never;
+        for_ending_ = 0;
         stride_ = 1;
         threads_ = threads_for(limits.threads);
         reason_.reset();
@@ -57,9 +59,8 @@ public:
 
     // For states that may own memory. Call after begin(), once the meter has its limit.
     void watch_process(meter& memory) {
-        if (!scales_.begin(memory)) return;
+        next_weighing_ = scales_.begin(memory);
         watching_ = true;
-        next_weighing_ = 0;
     }
 
     // Begins a shift under the leader's limits. Progress and the gap are left to the leader.
@@ -71,7 +72,7 @@ public:
         watching_ = true;
         last_look_ = seconds();
         shift_.seconds += last_look_;
-        next_report_ = alarm_ = never;
+        next_report_ = next_time_review_ = alarm_ = never;
         next_gap_ = endless;
         last_node_ = expanded + std::min(own.nodes, endless - expanded);
         shift_began_ = expanded;
@@ -118,6 +119,30 @@ public:
     void resume() {
         paused_ = false;
         next_look_ = 0;
+        next_pause_ = endless;
+    }
+
+    // Asks for a pause once there have been so many expansions. It holds until resume().
+    void pause_at(std::uint64_t count) {
+        next_pause_ = std::min(next_pause_, std::max(count, expanded + 1));
+        next_look_ = std::min(next_look_, next_pause_);
+    }
+
+    // Whether it is time to work out again how long ending will take. That is so more often as the deadline nears.
+    bool time_review_due() const { return last_look_ >= next_time_review_; }
+
+    // Stops so many seconds earlier, for writing the result and freeing the search.
+    void set_aside_for_ending(double wanted) {
+        for_ending_ = wanted;
+        const double left = deadline() - last_look_;
+        next_time_review_ = left > limits_->time_limit.count() / 100 ? last_look_ + left / 4 : never;
+    }
+
+    [[nodiscard]] double owned_bytes() const { return scales_.owned(); }
+
+    // On one thread, in this run.
+    [[nodiscard]] double seconds_per_expansion() const {
+        return seconds() * threads_ / static_cast<double>(std::max<std::uint64_t>(expanded - first_node_, 1));
     }
 
     // Stops early enough for the seconds that writing the result takes, and for a step that cannot be interrupted.
@@ -131,7 +156,8 @@ public:
     [[nodiscard]] double seconds() const { return std::chrono::duration<double>(clock::now() - began_).count(); }
     [[nodiscard]] double deadline() const {
         const double limit = limits_->time_limit.count();
-        const double aside = for_result_ + std::min(for_step_, limit / 2);  // a guess at the worst, seldom needed
+        const double aside =
+            std::max(for_result_, for_ending_) + std::min(for_step_, limit / 2);  // a guess at the worst, seldom needed
         return limit - (first_node_ == 0 ? aside : std::min(aside, limit * 0.75));  // a resumed search must get on
     }
 
@@ -159,13 +185,13 @@ public:
 private:
     using clock = std::chrono::steady_clock;
     static constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();
-    static constexpr double never = std::numeric_limits<double>::infinity();
+    static constexpr double never = unbounded;
     static constexpr double report_interval = 0.1;
     static constexpr double look_interval = 20e-6;
     static constexpr std::uint64_t longest_stride = 1024;
 
     [[nodiscard]] std::uint64_t next_count() const {
-        return limits_->gap > 0 ? std::min(last_node_, next_gap_) : last_node_;
+        return std::min({last_node_, next_pause_, limits_->gap > 0 ? next_gap_ : endless});
     }
 
     [[nodiscard]] bool shift_over(double now) const {
@@ -195,7 +221,7 @@ private:
         }
         last_look_ = now;
         next_look_ = std::min(next_look_, expanded + stride_);
-        if (now >= next_report_ || woken() || shift_over(now)) pause();
+        if (now >= std::min(next_report_, next_time_review_) || woken() || shift_over(now)) pause();
         check_time(now, expanded > first_node_);
     }
 
@@ -215,6 +241,7 @@ private:
     std::uint64_t first_node_ = 0;
     std::uint64_t last_node_ = endless;
     std::uint64_t next_gap_ = 0;
+    std::uint64_t next_pause_ = endless;
     std::uint64_t stride_ = 1;
     std::uint64_t shift_began_ = 0;
     shift shift_;
@@ -229,6 +256,8 @@ private:
     std::uint64_t alarm_node_ = 0;
     double for_result_ = 0;
     double for_step_ = 0;
+    double for_ending_ = 0;
+    double next_time_review_ = never;
     std::optional<stopped> reason_;
     bool paused_ = false;
     bool timed_ = false;

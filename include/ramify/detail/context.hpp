@@ -59,15 +59,25 @@ public:
     ~context() = default;
 
     // Whether a solution of this value would count.
-    [[nodiscard]] bool beats(const value& g) const { return order::improves(g, *to_beat_) || !to_beat_; }
+    [[nodiscard]] bool beats(const value& g) const { return order::improves(g, *to_beat_, rounding_) || !to_beat_; }
 
-    // Whether a state with this value so far plus bound could lead to one.
-    [[nodiscard]] bool could_win(const value& f) const { return !model_type::limited || beats(f); }
+    // Whether any of a set of values, of which this is the best, might.
+    [[nodiscard]] bool may_beat(const value& best_g) const {
+        return order::may_improve(best_g, *to_beat_, rounding_) || !to_beat_;
+    }
+
+    // Whether any of a set of states, of which this is the best value so far plus bound, could lead to one.
+    [[nodiscard]] bool could_win(const value& f) const { return !model_type::limited || may_beat(f); }
+
+    // The best solution has so many edges. Each sum may be half an epsilon off, and is half as large on average.
+    void allow_for_rounding(std::size_t edges) {
+        rounding_ = static_cast<double>(edges) / 4 * epsilon_of<value> * magnitude(*to_beat_);
+    }
 
     // The `bound` pruning.
     RAMIFY_INLINE bool cuts(const prospect& ahead) { return ahead.dead ? cut() : cuts(ahead.f); }
     RAMIFY_INLINE bool cuts(const value& f) {
-        return !could_win(f) && (!keep_ties || order::improves(*to_beat_, f)) && cut();
+        return model_type::limited && !beats(f) && (!keep_ties || order::improves(*to_beat_, f, rounding_)) && cut();
     }
 
     // The driver has marked a better solution.
@@ -128,6 +138,7 @@ public:
         for (stats::pruning& each : rules.counts.prunings) each.hits = 0;
         solution = leader.solution;
         to_beat_ = leader.to_beat_;
+        rounding_ = leader.rounding_;
         promise_ = leader.promise_;
         keep_ties = leader.keep_ties;
         solution_is_new = closest_is_new = false;
@@ -172,6 +183,7 @@ private:
 
     typename model_type::best_value to_beat_;  // the best solution or the cutoff
     typename model_type::best_value promise_;  // of the closest state
+    double rounding_ = 0;                      // by which a value must beat `to_beat_`
 };
 
 }  // namespace ramify::detail

@@ -91,10 +91,12 @@ private:
             return typename made::result_type{};
         } else if constexpr (run::solves) {
             run search(ramify::problem(std::move(problem)), own);
+            search.last_run();
             search.template run<HasOptions>(chosen, as_callback<run>(on_better));
             return search.take_result();
         } else {
             auto search = std::make_unique<run>(ramify::problem(std::move(problem)), own);
+            search->last_run();
             search->template run<HasOptions>(chosen, as_callback<run>(on_better));
             return run::take_result(std::move(search));
         }

@@ -1,6 +1,7 @@
 // How a type's hooks are found by name.
 #pragma once
 
+#include <ramify/detail/reflect/savable.hpp>
 #include <ramify/result.hpp>
 
 #include <concepts>
@@ -18,31 +19,35 @@ struct both_bases : A, B {};
 template <class T>
 concept Derivable = std::is_class_v<T> && !std::is_final_v<T>;
 
+// Under -fms-extensions the name of a member function has the type of a pointer to it.
+template <class T>
+concept DataType = !std::is_function_v<T> && !std::is_member_function_pointer_v<T>;
+
 // One tag for each hook. `declared` finds a member function whatever its signature, so that a wrong one can be
 // reported instead of ignored: in a class derived from both T and `clash`, the name is ambiguous if T has it too.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define RAMIFY_HOOK(NAME)                                                                \
-    struct NAME##_hook {                                                                 \
-        static constexpr std::string_view name = #NAME;                                  \
-        struct clash {                                                                   \
-            int NAME;                                                                    \
-        };                                                                               \
-        template <class T>                                                               \
-        static constexpr bool declared() {                                               \
-            if constexpr (requires { requires !std::is_function_v<decltype(T::NAME)>; }) \
-                return false;                                                            \
-            else if constexpr (requires { typename T::NAME; })                           \
-                return false;                                                            \
-            else if constexpr (Derivable<T>)                                             \
-                return !requires { &both_bases<T, clash>::NAME; };                       \
-            else                                                                         \
-                return requires { &T::NAME; };                                           \
-        }                                                                                \
-        template <class T, class... Args>                                                \
-        [[gnu::always_inline]] auto operator()(T& state, Args&&... args) const           \
-            -> decltype(state.NAME(std::forward<Args>(args)...)) {                       \
-            return state.NAME(std::forward<Args>(args)...);                              \
-        }                                                                                \
+#define RAMIFY_HOOK(NAME)                                                      \
+    struct NAME##_hook {                                                       \
+        static constexpr std::string_view name = #NAME;                        \
+        struct clash {                                                         \
+            int NAME;                                                          \
+        };                                                                     \
+        template <class T>                                                     \
+        static constexpr bool declared() {                                     \
+            if constexpr (requires { requires DataType<decltype(T::NAME)>; })  \
+                return false;                                                  \
+            else if constexpr (requires { typename T::NAME; })                 \
+                return false;                                                  \
+            else if constexpr (Derivable<T>)                                   \
+                return !requires { &both_bases<T, clash>::NAME; };             \
+            else                                                               \
+                return requires { &T::NAME; };                                 \
+        }                                                                      \
+        template <class T, class... Args>                                      \
+        [[gnu::always_inline]] auto operator()(T& state, Args&&... args) const \
+            -> decltype(state.NAME(std::forward<Args>(args)...)) {             \
+            return state.NAME(std::forward<Args>(args)...);                    \
+        }                                                                      \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -102,12 +107,6 @@ struct any_emit {
     void operator()(auto&&... /*unused*/) const {}
     [[nodiscard]] bool wants(const auto& /*unused*/) const { return true; }
     [[nodiscard]] V so_far() const { return {}; }
-};
-
-// The same for `out` and `in`.
-struct any_archive {
-    any_archive(const any_archive&) = delete;
-    void operator()(auto&&... /*unused*/) {}
 };
 
 template <class Hook, class T, class Instance>

@@ -5,15 +5,19 @@
 //   advance()                 works until the budget is due (false) or nothing is left to do (true); after a pause
 //                             or out_of_memory it can be called again
 //   open()                    the best value so far plus bound among the states that it has not dealt with
-//   trace(mark, line&)        writes out the line that it marked, and returns its value
+//   length(mark)              how many states are on the line that it marked
+//   play(mark, line_visitor&) plays that line
 //
 // One that can use threads has hire(), which is called before advance() whenever there may be more than one.
-// An engine that does not look for solutions has a `result_type`, report and keep_alive instead of the last two.
+// An engine that does not look for solutions has a `result_type`, report and keep_alive instead of the last three.
+// review.hpp uses play_latest(line_visitor&) and seconds_to_free() where an engine has them.
 #pragma once
 
 #include <ramify/detail/context.hpp>
+#include <ramify/detail/incumbent_check.hpp>
 #include <ramify/detail/model/switches.hpp>
 #include <ramify/detail/replay.hpp>
+#include <ramify/detail/review.hpp>
 #include <ramify/detail/storage/memory.hpp>
 #include <ramify/options.hpp>
 #include <ramify/result.hpp>
@@ -36,10 +40,14 @@ struct result_of_engine<Engine, Problem> : std::type_identity<typename Engine::r
 
 // A Spec that can be saved has a `keeper` (see checkpoint/keeper.hpp).
 template <class Spec, class Session>
-struct keeper_of : std::type_identity<nothing<>> {};
+struct keeper_of : std::type_identity<nothing<>> {
+    using lock = nothing<>;
+};
 template <class Spec, class Session>
     requires Spec::saves
-struct keeper_of<Spec, Session> : std::type_identity<typename Spec::template keeper<Session>> {};
+struct keeper_of<Spec, Session> : std::type_identity<typename Spec::template keeper<Session>> {
+    using lock = typename Spec::lock;
+};
 
 template <class Spec, class Problem>
 class session {
@@ -58,7 +66,9 @@ public:
 
     void reset(Problem problem) {
         phase_ = phase::broken;
+        if constexpr (!solves) engine_.disown_results();
         context_.emplace(std::move(problem), memory_);
+        reviews_ = reviews<context_type>(memory_);
         memory_.forget_peak();
         seconds_ = 0;
         phase_ = phase::fresh;
@@ -67,14 +77,18 @@ public:
     [[nodiscard]] const Problem* problem() const { return context_ ? &context_->model.problem() : nullptr; }
     settings_type& settings() { return settings_; }
 
+    // Says that the session will be destroyed right after its next run, which must leave time for that.
+    void last_run() { last_run_ = true; }
+
     // Without `HasOptions` they must be the default ones, and the code for the others is not compiled.
     template <bool HasOptions = true>
     result_type& run([[maybe_unused]] const options& chosen, [[maybe_unused]] const callback& on_better) {
 #ifndef RAMIFY_DETAIL_NO_ENGINES  // defined to lint a caller, which is quicker without them
         prepare<HasOptions>(chosen);
         const std::uint64_t known = search().solutions_found;
-        if constexpr (HasOptions) saving_ = !chosen.checkpoint.file.empty() && open_checkpoint(chosen);
-        search().pause_on_solution = on_better || chosen.gap > 0;
+        [[maybe_unused]] only_if<HasOptions && saves, lock_type> lock;
+        if constexpr (HasOptions) saving_ = !chosen.checkpoint.file.empty() && open_checkpoint(chosen, lock);
+        search().pause_on_solution = on_better || chosen.gap > 0 || (solves && std::floating_point<value>);
         const phase before = std::exchange(phase_, phase::broken);  // stays so if a hook throws
         announce(known, on_better);
         phase_ = before == phase::finished ? before : work<HasOptions>(chosen, on_better);
@@ -102,6 +116,7 @@ private:
     enum class phase { fresh, paused, finished, broken };
 
     using keeper_type = typename keeper_of<Spec, session>::type;
+    using lock_type = typename keeper_of<Spec, session>::lock;
     friend keeper_type;
     static constexpr std::string_view name = Spec::name;
 #ifndef RAMIFY_NO_THREADS
@@ -109,6 +124,7 @@ private:
 #else
     static constexpr bool parallel = false;
 #endif
+    static constexpr bool ends_only = requires { requires engine_type::ends_only; };  // of a path
     static constexpr bool saves = !std::same_as<keeper_type, nothing<>>;
 
     context_type& search() { return *context_; }  // NOLINT(bugprone-unchecked-optional-access)
@@ -117,16 +133,26 @@ private:
     void prepare(const options& chosen) {
         if (phase_ == phase::broken) fail("this search ended in an exception: reset it first");
         if (chosen.gap > 0 && !Number<value>) fail("a gap needs values that are numbers");
-        memory_.limit = chosen.memory_limit;
+        memory_.begin(chosen.memory_limit);
         begin_budget(chosen);
         result_.stats.checkpoint_error.clear();
         if (phase_ == phase::fresh) {
             if constexpr (HasOptions || model::rule_facts::count > 0)
-                set_switches(search().rules.counts.prunings, chosen);
+                set_switches(search().rules.counts.prunings, chosen, rules_off_by_default<Spec, model>);
             started_ = recalled_ = false;
+            if (keys_must_meet()) reviews_.check_keys(search(), horizon::of(settings_));
             if constexpr (solves) begin_result();
         } else if constexpr (HasOptions) {
             check_switches(search().rules.counts.prunings, chosen);
+        }
+    }
+
+    // Where two equal keys that are taken for different would change the answer, and not only cost time.
+    bool keys_must_meet() {
+        if constexpr (solves && model::has_targets) {
+            return model::has_predecessors || !search().model.has_few_targets();
+        } else {
+            return !solves;
         }
     }
 
@@ -136,11 +162,11 @@ private:
     }
 
     // The limits count from when the file has been read, so that short runs get on however large it is.
-    [[gnu::cold]] bool open_checkpoint([[maybe_unused]] const options& chosen) {
+    [[gnu::cold]] bool open_checkpoint([[maybe_unused]] const options& chosen, [[maybe_unused]] auto& lock) {
         if constexpr (saves) {
             const options untimed{.threads = chosen.threads, .stop = chosen.stop};
             begin_budget(untimed);
-            const bool wanted = keeper_.open(*this, chosen.checkpoint);
+            const bool wanted = keeper_.open(*this, chosen.checkpoint, lock);
             begin_budget(chosen);
             if (wanted) search().budget.wake_after(chosen.checkpoint.period.count());
             return wanted;
@@ -195,7 +221,12 @@ private:
                 if (search().budget.threads() > 1) engine_.hire();
             }
 #endif
-            return engine_.advance();
+            const std::uint64_t known = search().solutions_found;
+            reviews_.schedule(search().budget);
+            const bool finished = engine_.advance();
+            if (search().solutions_found > known) reviews_.allow_for_rounding(search(), engine_);
+            if (!finished) reviews_.run(search(), engine_, horizon::of(settings_), last_run_);
+            return finished;
         } catch (const out_of_memory&) {
             search().budget.stop(stopped::memory_limit);
             return false;
@@ -250,6 +281,7 @@ private:
     void begin_result() {
         clear(result_);
         if (const auto* known = search().model.incumbent(); known != nullptr && search().solution) {
+            incumbent_check<model>::run(search().model);
             result_.path = known->path;
             result_.moves = known->moves;
         }
@@ -296,15 +328,15 @@ private:
             if (!started_) {
                 if (!recalled_) clear(result_.closest);
             } else if (std::exchange(search().closest_is_new, false)) {
-                engine_.trace(context_type::closest, result_.closest);
+                line_writer<context_type> writer(result_.closest, engine_.length(context_type::closest), ends_only);
+                engine_.play(context_type::closest, writer);
             }
             return;
         }
         clear(result_.closest);
         if (!std::exchange(search().solution_is_new, false)) return;
-        const value replayed = engine_.trace(context_type::best, result_);
-        // Floating sums may differ in their last digits, since the compiler is free to fuse operations.
-        if (std::integral<value> && model::order::better(*search().solution, replayed)) fail(impure);
+        solution_writer<context_type> writer(search(), result_, engine_.length(context_type::best), ends_only);
+        engine_.play(context_type::best, writer);
     }
 
     meter memory_;
@@ -314,6 +346,8 @@ private:
     result_type result_;
     double seconds_ = 0;
     phase phase_ = phase::fresh;
+    reviews<context_type> reviews_{memory_};
+    bool last_run_ = false;
     bool started_ = false;
 
     bool saving_ = false;

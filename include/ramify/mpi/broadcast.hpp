@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ramify/detail/serial/serial.hpp>
+#include <ramify/detail/model/saving.hpp>
 #include <ramify/mpi/detail/mail.hpp>
 #include <ramify/mpi/detail/runtime.hpp>
 

@@ -117,7 +117,7 @@ struct explore_spec : detail::explore_spec {
     using result = shared_exploration<Session>;
 
     static void describe(digest& into, const settings& own) {
-        if (std::isnan(own.radius)) fail("the radius is NaN");
+        if (is_nan(own.radius)) fail("the radius is NaN");
         into(own.keep, own.radius);
     }
 

@@ -62,8 +62,7 @@ private:
 
     [[nodiscard]] const survey<Context>& graph() const {
         const survey<Context>* graph = graph_.lock().get();
-        if (graph == nullptr || graph->abandoned())
-            fail("the search that made these lines has been reset or destroyed");
+        if (graph == nullptr) fail("the search that made these lines has been reset or destroyed");
         return *graph;
     }
 
@@ -113,7 +112,6 @@ public:
 
     void start(Context& search, no_settings /*unused*/) {
         search_ = &search;
-        lent_.reset();
         phase_ = phase::growing;
         reserved_ = reservation(search.memory);
         graph_.start(search);
@@ -121,7 +119,7 @@ public:
     }
 
     bool advance() {
-        for (graph_.look_ahead(); !grown(); graph_.look_ahead()) {
+        for (graph_.look_ahead(); graph_.may_still_tie(); graph_.look_ahead()) {
             if (search_->budget.due() || !graph_.grow()) return false;
         }
         if (graph_.solved() && !collect_ties()) return false;
@@ -137,7 +135,7 @@ public:
         if (phase_ == phase::finished) describe_ties(result);
 
         const auto reach = graph_.reach();
-        if (graph_.exhausted() || (reach && result.value && !order::improves(*reach, *result.value))) {
+        if (graph_.exhausted() || (reach && result.value && !order::may_improve(*reach, *result.value))) {
             result.status = result.value ? status::optimal : status::infeasible;
             result.bound = result.value;
         } else {
@@ -146,16 +144,12 @@ public:
         }
     }
 
+    void disown_results() { lent_.reset(); }
+
     static void keep_alive(result_type& result, std::shared_ptr<void> owner) { result.lines.owner_ = std::move(owner); }
 
 private:
     enum class phase { growing, collecting, finished, reported };
-
-    // Whether nothing that is left could even tie.
-    [[nodiscard]] bool grown() const {
-        const auto reach = graph_.reach();
-        return graph_.exhausted() || (reach && graph_.solved() && order::improves(graph_.vertices[sink].g, *reach));
-    }
 
     bool collect_ties() {
         // If memory runs out below, this must begin again.
@@ -164,11 +158,7 @@ private:
             reserved_ = reservation(search_->memory);
             routes_.start(graph_.vertices.size());
         }
-        const auto tied = [&](edge_id id) {
-            const auto& edge = graph_.edges[id];
-            const auto& to = graph_.vertices[edge.to];
-            return to.via == id || !order::improves(to.g, checked_sum(graph_.vertices[edge.from].g, edge.worth));
-        };
+        const auto tied = [&](edge_id id) { return graph_.tied(id); };
         for (std::size_t steps = 1; routes_.build(graph_, tied) || copy_a_state(); ++steps) {
             if (steps % 64 == 0 && search_->budget.out_of_time()) {
                 phase_ = phase::collecting;
@@ -187,20 +177,18 @@ private:
         return true;
     }
 
-    // The sink's own value may lag behind an improvement that is still on its way there.
     void describe_best(result_type& result) const {
         if (!graph_.solved()) return;
-        std::vector<edge_id> route;
-        for (node_id at = sink; at != source; at = graph_.edges[route.back()].from) {
-            if (route.size() == graph_.vertices.size()) fail("a cycle improves the value");
-            route.push_back(graph_.vertices[at].via);
-        }
-        std::reverse(route.begin(), route.end());
+        std::vector<edge_id> route = graph_.route_to(sink);
         value total{};
         for (const edge_id id : route) total = checked_sum(total, graph_.edges[id].worth);
         if (!graph_.counts(total)) return;
         for (std::size_t i = 1; i < route.size() && phase_ != phase::finished; ++i) {
             result.states.push_back(model::view(graph_.state_of(graph_.edges[route[i]].from)));
+        }
+        if constexpr (model::has_bound) {
+            typename Context::line_type checked;
+            graph_.play(route, checked);
         }
         result.value = total;
         result.lines.best_ = std::move(route);

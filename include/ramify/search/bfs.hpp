@@ -47,7 +47,10 @@ public:
     // Whatever is open descends from the layer being expanded.
     [[nodiscard]] typename model::best_value open() const { return this_layer_; }
 
-    value trace(typename Context::mark mark, typename Context::line_type& line) { return graph_.trace(mark, line); }
+    [[nodiscard]] std::size_t length(typename Context::mark mark) const { return graph_.length(mark); }
+    void play(typename Context::mark mark, line_visitor<Context>& visit) { graph_.play(mark, visit); }
+    void play_latest(line_visitor<Context>& visit) { graph_.play_latest(visit); }
+    [[nodiscard]] double seconds_to_free() const { return graph_.nodes.seconds_to_free(); }
 
 private:
     template <class>

@@ -36,6 +36,7 @@ public:
         search_ = &search;
         turn_ = stale_ = nullptr;
         closest_ = {};
+        edges_to_check_ = edges_checked;
         for (half* end : {&forward_, &backward_}) {
             end->nodes.start(search.model, search.rules.duplicates(), search.rules.dominance());
             end->nodes.make_room(0, uninterrupted);
@@ -51,7 +52,7 @@ public:
         for (;;) {
             if (stale_ != nullptr) stale_->look_ahead();
             stale_ = nullptr;
-            if (const auto reach = open(); !reach || !search_->beats(*reach)) return true;
+            if (const auto reach = open(); !reach || !search_->may_beat(*reach)) return true;
             if (search_->budget.due()) return false;
             if (turn_ == nullptr) turn_ = forward_.waiting() <= backward_.waiting() ? &forward_ : &backward_;
             if (!expand_batch(*turn_)) return false;
@@ -67,14 +68,26 @@ public:
         return reach;
     }
 
-    value trace(typename Context::mark mark, typename Context::line_type& line) {
-        const auto link_of = [&](node_id id) { return forward_.nodes[id].from(); };
-        if (mark == Context::closest) return replay(*search_, closest_, link_of, choices_, line);
-        const value so_far = replay(*search_, link_of(met_forward_), link_of, choices_, line);
+    [[nodiscard]] std::size_t length(typename Context::mark mark) const {
+        if (mark == Context::closest) return length_of(closest_, link_in(forward_));
+        return length_of(forward_.nodes[met_forward_].from(), link_in(forward_)) +
+               length_of(backward_.nodes[met_backward_].from(), link_in(backward_)) - 1;
+    }
+
+    void play(typename Context::mark mark, line_visitor<Context>& visit) {
+        const link last = mark == Context::closest ? closest_ : forward_.nodes[met_forward_].from();
+        const auto choices = choices_of(last, link_in(forward_), choices_);
+        if (mark == Context::closest) return play_choices(*search_, choices, visit);
+
+        second_half rest(visit, choices.size());
+        play_choices(*search_, choices, rest);
         for (node_id id = met_backward_; backward_.nodes[id].parent != no_node; id = backward_.nodes[id].parent) {
-            step_forward(backward_.nodes[id], line);
+            step_forward(backward_.nodes[id], rest);
         }
-        return checked_sum(so_far, backward_.nodes[met_backward_].g);
+    }
+
+    [[nodiscard]] double seconds_to_free() const {
+        return forward_.nodes.seconds_to_free() + backward_.nodes.seconds_to_free();
     }
 
 private:
@@ -82,6 +95,41 @@ private:
         node fresh;
         std::uint64_t place;
     };
+
+    // Passes a line on, and keeps the state that the second half goes on from.
+    struct second_half final : line_visitor<Context> {
+        line_visitor<Context>& visit;
+        std::size_t before_meeting;
+        std::optional<state> last;
+        value g{};
+
+        second_half(line_visitor<Context>& whole, std::size_t first_half)
+            : visit(whole), before_meeting(first_half - 1) {}
+
+        bool operator()(const state& s, const value& so_far, const typename model::move* how) override {
+            g = so_far;
+            if (before_meeting == 0) last = s;
+            before_meeting -= before_meeting > 0;
+            return visit(s, so_far, how);
+        }
+    };
+
+    static constexpr std::uint64_t edges_checked = 300;
+
+    static auto link_in(const half& end) {
+        return [&end](node_id id) { return end.nodes[id].from(); };
+    }
+
+    // An edge that predecessors() leaves out would make the proof wrong, so the first ones are looked for there.
+    [[gnu::cold, gnu::noinline]] void check_reverse(const node& parent, const state& child, const value& g) {
+        --edges_to_check_;
+        bool found = false;
+        search_->model.edges_into(child, [&](const auto& /*move*/, const value& edge, auto make) {
+            found = found || (!clearly_less(g, model::add(parent.g, edge)) &&
+                              search_->model.alike(model::begin_at(make()), parent.state));
+        });
+        if (!found) fail("successors emitted an edge that predecessors does not");
+    }
 
     void take_targets() {
         batch_.clear();
@@ -125,6 +173,7 @@ private:
         search_->rules.template children<switching::read, false>(
             parent.state, parent.g, [&](state&& child, const value& g, const auto& /*move*/, auto ordinal) {
                 refuse_negative(parent.g, g);
+                if (edges_to_check_ > 0) check_reverse(parent, child, g);
                 offer(std::move(child), g, {id, ordinal});
             });
     }
@@ -181,22 +230,19 @@ private:
 
     // The line ends in a state that has this backward node's key but may be another state, a mirror image perhaps.
     // So the next step is not the node's own, but whichever successor has its parent's key at the same cost.
-    void step_forward(const node& here, typename Context::line_type& line) const {
+    void step_forward(const node& here, second_half& line) const {
         const node& wanted = backward_.nodes[here.parent];
-        std::optional<state> next;
-        const auto any_move = [&](const auto& /*move*/) { return !next; };
-        search_->model.template edges<false>(model::begin_at(line.path.back()), {}, any_move,
-                                             [&](const auto& how, const value& edge, auto make) {
-                                                 const value g = model::valued ? saturated_sum(wanted.g, edge) : here.g;
-                                                 if (next || order::improves(g, here.g) || order::improves(here.g, g))
-                                                     return;
-                                                 state child = model::begin_at(make());
-                                                 if (!search_->model.alike(child, wanted.state)) return;
-                                                 next.emplace(std::move(child));
-                                                 if (model::has_moves) line.moves.push_back(how);
-                                             });
-        if (!next) fail("predecessors emitted an edge that successors does not");
-        line.path.push_back(std::move(model::view(*next)));
+        const state from = *line.last;
+        bool taken = false;
+        const auto take_if_it = [&](const auto& how, const value& edge, auto make) {
+            const value g = model::valued ? saturated_sum(wanted.g, edge) : here.g;
+            if (taken || order::improves(g, here.g) || order::improves(here.g, g)) return;
+            const state child = model::begin_at(make());
+            taken = search_->model.alike(child, wanted.state);
+            if (taken) line(child, model::add(line.g, edge), &how);
+        };
+        search_->model.template edges<false>(from, {}, [&](const auto& /*move*/) { return !taken; }, take_if_it);
+        if (!taken) fail("predecessors emitted an edge that successors does not");
     }
 
     Context* search_ = nullptr;
@@ -209,6 +255,7 @@ private:
     node_id met_forward_ = no_node;
     node_id met_backward_ = no_node;
     link closest_;
+    std::uint64_t edges_to_check_ = 0;
     std::vector<std::uint32_t> choices_;
 };
 

@@ -55,7 +55,7 @@ public:
     [[nodiscard]] bool contains(const user_state& s) const { return value(s).has_value(); }
 
     [[nodiscard]] std::optional<typename model::value> value(const user_state& s) const {
-        if (!indexed_) [[unlikely]] {
+        if (!indexed_ || !*current_) [[unlikely]] {
             if (size_ == 0) return std::nullopt;  // a limit came before the first state
             refuse_look_up();
         }
@@ -77,6 +77,7 @@ private:
 
     [[nodiscard]] states& kept(keep needed) const {
         require_kept(keep_, needed);
+        if (!*current_) fail("the search that made this table has since been run further, reset or destroyed");
         return *states_;
     }
 
@@ -86,7 +87,8 @@ private:
     }
 
     states* states_ = nullptr;
-    std::shared_ptr<void> owner_;  // empty while a ramify::search owns the states
+    std::shared_ptr<void> owner_;          // empty while a ramify::search owns the states
+    std::shared_ptr<const bool> current_;  // false once the states are no longer those that this table showed
     std::size_t size_ = 0;
     keep keep_ = keep::counts;
     bool indexed_ = false;
@@ -106,16 +108,32 @@ public:
     using result_type = exploration<Context>;
 
     explicit explorer(meter& memory) : states_(memory) {}
+    explorer(const explorer&) = delete;
+    explorer& operator=(const explorer&) = delete;
+    ~explorer() { disown_results(); }
+
+    void disown_results() {
+        if (current_) *current_ = false;
+        current_.reset();
+    }
 
     void start(Context& search, const explore_settings& settings) {
-        if (std::isnan(settings.radius)) fail("the radius is NaN");
+        if (is_nan(settings.radius)) fail("the radius is NaN");
         keep_ = settings.keep;
         merging_ = search.rules.duplicates().on;
         states_.start(search, settings);
     }
 
     void hire() { states_.hire(); }
-    bool advance() { return states_.advance(); }
+    bool advance() {
+        disown_results();
+        return states_.advance();
+    }
+
+    void play_latest(line_visitor<Context>& visit) { states_.play_latest(visit); }
+
+    // Unless only counts are kept, the states live on in the table.
+    [[nodiscard]] double seconds_to_free() const { return keep_ == keep::counts ? states_.seconds_to_free() : 0; }
 
     void report(result_type& result, bool started, bool recalled) {
         result.layers.clear();
@@ -127,6 +145,8 @@ public:
         } else {
             return;
         }
+        if (!current_) current_ = std::make_shared<bool>(true);
+        result.table.current_ = current_;
         result.table.states_ = &states_;
         result.table.size_ = std::accumulate(result.layers.begin(), result.layers.end(), std::size_t{0});
         result.table.keep_ = keep_;
@@ -144,12 +164,14 @@ private:
 
     explored_states<Context> states_;
     std::vector<std::size_t> recalled_layers_;  // from a checkpoint
+    std::shared_ptr<bool> current_;
     keep keep_ = keep::paths;
     bool merging_ = true;
 };
 
 struct explore_spec : checkpointed {
     static constexpr std::string_view name = "explore";
+    static constexpr bool lists_states = true;
     using settings = explore_settings;
     template <class Context>
     using engine = explorer<Context>;
@@ -162,7 +184,8 @@ struct explore_spec : checkpointed {
 
 }  // namespace detail
 
-// Everything that can be reached: layer sizes, and a table to query or iterate. It ignores goals and bounds.
+// Everything that can be reached: layer sizes, and a table to query or iterate. It ignores goals and bounds,
+// and applies only the rules that are named in `with`.
 inline constexpr detail::driver<detail::explore_spec> explore;
 
 // What explore returns for a problem or a bare state.

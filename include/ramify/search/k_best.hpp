@@ -91,6 +91,10 @@ public:
         }
     }
 
+    [[nodiscard]] double seconds_to_free() const { return graph_.seconds_to_free(); }
+
+    // A result holds its own lines.
+    static void disown_results() {}
     static void keep_alive(result_type& /*unused*/, const std::shared_ptr<void>& /*unused*/) {}
 
 private:
@@ -111,7 +115,7 @@ private:
     // Whether no path outside the graph is better than this.
     [[nodiscard]] bool safe(const value& total) const {
         const auto reach = graph_.reach();
-        return graph_.exhausted() || (reach && !model::order::improves(*reach, total));
+        return graph_.exhausted() || (reach && !model::order::may_improve(*reach, total));
     }
 
     [[nodiscard]] bool time_to_rank() const {

@@ -30,7 +30,7 @@ public:
         : session_(std::make_unique<session_type>(ramify::problem(std::move(given)), std::move(own))) {}
 
     // Goes on from where the last call stopped. The result is overwritten by the next call, so copy it to keep it.
-    // (Not so the table of explore, which looks into this search even when copied.)
+    // (Not so the table of explore and the lines of all_paths, which look into this search even when copied.)
     template <class F = no_callback>
     const result_type& run(const options& chosen = {}, F on_better = {}) & {
         return session_->run(chosen, as_callback<session_type>(on_better));
@@ -43,6 +43,7 @@ public:
 
     template <class F = no_callback>
     result_type run(const options& chosen = {}, F on_better = {}) && {
+        session_->last_run();
         run(chosen, std::move(on_better));
         return session_type::take_result(std::move(session_));
     }

@@ -15,6 +15,9 @@
 
 namespace ramify::detail {
 
+// After so many layers of one stage, a beam without a depth remembers the keys that it keeps in that stage.
+inline constexpr std::size_t long_stage = 16;
+
 // How many states a layer keeps: the best `width`, and then more until each niche has its quota.
 struct beam_size {
     std::size_t width = 1;

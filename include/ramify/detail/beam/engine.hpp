@@ -34,6 +34,8 @@ class beam_engine {
     using node = typename layers::node;
 
 public:
+    static constexpr bool ends_only = beam_in_place<model>;  // of a path, since the states are large
+
     explicit beam_engine(meter& memory) : layers_(memory), own_(memory) {}
 
     void start(Context& search, const beam_settings& settings) {
@@ -89,8 +91,18 @@ public:
         return open && proven_ && model::order::better(*open, *proven_) ? proven_ : open;
     }
 
-    typename model::value trace(typename Context::mark mark, typename Context::line_type& line) {
-        return layers_.trail.trace(own_.found.marks[mark], line);
+    [[nodiscard]] std::size_t length(typename Context::mark mark) const {
+        return layers_.trail.length(own_.found.marks[mark]);
+    }
+
+    void play(typename Context::mark mark, line_visitor<Context>& visit) {
+        layers_.trail.play(own_.found.marks[mark], visit);
+    }
+
+    // Under a depth limit a line may well go round, since it ends all the same.
+    void play_latest(line_visitor<Context>& visit) {
+        auto& trail = layers_.trail;
+        if (layers_.depth_limit == no_node && trail.size() > 0) trail.play(trail[trail.size() - 1], visit);
     }
 
 private:
@@ -155,7 +167,7 @@ private:
         const std::size_t depth = layers_.layer().front().extra.depth;
         pace_.measure(limits);
         if (fit_width_) {
-            const std::size_t affordable = search_->memory.limit / (16 * sizeof(node)) + 1;
+            const std::size_t affordable = search_->memory.limit_for(0) / (16 * sizeof(node)) + 1;
             layers_.size.width = std::min({pace_.width(limits, layers_.depth_limit - depth, kept), affordable, widest});
             layers_.fit_pools();
         }

@@ -6,7 +6,7 @@
 #include <ramify/detail/beam/stages.hpp>
 #include <ramify/detail/beam/trail.hpp>
 #include <ramify/detail/chore.hpp>
-#include <ramify/detail/key.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/detail/storage/buffer.hpp>
 #include <ramify/detail/storage/node_store.hpp>
 
@@ -74,7 +74,7 @@ public:
         current_ = no_node;
         layer_ = {};
         expected_ = 0;
-        kept_.start(merging(), search.rules.duplicates(), search.rules.dominance());
+        forget_stage();
         if (!layered()) kept_.make_room(0, uninterrupted);
     }
 
@@ -116,7 +116,7 @@ public:
 
     // The hits go to this context, which may be any thread's.
     bool was_kept(Context& search, const child& each) const {
-        if (layered()) return false;
+        if (kept_.size() == 0 || (model::has_stage && stage_of(each) != stage_)) return false;
         const referee<items> judge{&merging(), &search.rules.duplicates(), &search.rules.dominance()};
         return kept_.covers(judge, arrival{each.fresh.state, each.fresh.g}, each.place);
     }
@@ -167,13 +167,15 @@ public:
             for (const node& each : std::span(next.nodes.begin() + first, end - first)) {
                 trail.add(step_to(each));
                 if (pool::higher(each.extra.merit, best_->extra.merit)) best_ = &each;
-                if (!layered()) kept_.add({item(each.state), each.g, {}, {}}, kept_.place_of(each.state));
+                if (remembers_next()) kept_.add({item(each.state), each.g, {}, {}}, kept_.place_of(each.state));
             }
         };
         settling_ = !chore_.run(settle, search_->budget.chore_interruption());
         if (settling_) return false;
 
+        if (stages_.first_stage() != stage_) forget_stage();
         stage_ = stages_.first_stage();
+        ++layers_in_stage_;
         if (current_ != no_node) stages_.release(current_);
         current_ = stages_.take_first();
         layer_ = {next.nodes.begin(), next.nodes.end()};
@@ -218,6 +220,17 @@ private:
         }
     }
 
+    void forget_stage() {
+        layers_in_stage_ = 0;
+        kept_.start(merging(), search_->rules.duplicates(), search_->rules.dominance());
+    }
+
+    // Whether the keys of the next layer are remembered. A stage that lasts long may be going round a cycle.
+    [[nodiscard]] bool remembers_next() const {
+        return !layered() ||
+               (depth_limit == no_node && stages_.first_stage() == stage_ && layers_in_stage_ >= long_stage);
+    }
+
     void store_in(pool& into, std::span<child> children) {
         into.nodes.make_room(children.size(), uninterrupted);
         const node_id before = into.nodes.size();
@@ -239,7 +252,7 @@ private:
         if (!next.trimmed && !cut_.under_way()) expected_ = std::size_t{next.nodes.size()} * 3 / 2;
         if (!next.trimmed && !cut(next, lost, 0)) return false;
         next.trimmed = true;
-        if (!layered() && !kept_.make_room(next.nodes.size(), [&] { return search_->budget.out_of_time(); }))
+        if (remembers_next() && !kept_.make_room(next.nodes.size(), [&] { return search_->budget.out_of_time(); }))
             return false;
         trail.collect_garbage(next.nodes.size(), [&](auto visit) {
             each_root(visit);
@@ -268,6 +281,7 @@ private:
     std::size_t expected_ = 0;  // candidates, for sizing a new pool's index
     std::size_t crowd_ = 0;     // so many make a pool crowded
     std::size_t added_ = 0;
+    std::size_t layers_in_stage_ = 0;
     bool crowded_ = false;
     bool settling_ = false;
 };

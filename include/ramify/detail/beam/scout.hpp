@@ -214,7 +214,7 @@ private:
 
     static score checked(score merit) {
         if constexpr (std::floating_point<score>) {
-            if (std::isnan(merit)) fail("a score is NaN");
+            if (is_nan(merit)) fail("a score is NaN");
         }
         return merit;
     }

@@ -20,7 +20,6 @@ namespace ramify::detail {
 template <class Context, bool InPlace>
 class beam_trail {
     using model = typename Context::model_type;
-    using value = typename model::value;
 
 public:
     struct step {
@@ -60,15 +59,17 @@ public:
 
     [[nodiscard]] const step& operator[](node_id id) const { return steps_[id]; }
 
-    // In place, the path holds only the first state and the last.
-    value trace(const step& last, typename Context::line_type& line) {
+    [[nodiscard]] std::size_t length(const step& last) const { return length_of(last.from, link_of()); }
+
+    void play(const step& last, line_visitor<Context>& visit) {
         if constexpr (InPlace) {
-            line.moves.clear();
+            scratch_.clear();
             const step* at = &last;
-            for (; at->how; at = &steps_[at->from.parent]) line.moves.push_back(*at->how);
-            return play_backwards(*search_, at->from.ordinal, line);
+            for (; at->how; at = &steps_[at->from.parent]) scratch_.push_back(*at->how);
+            std::reverse(scratch_.begin(), scratch_.end());
+            play_moves(*search_, at->from.ordinal, scratch_, visit);
         } else {
-            return replay(*search_, last.from, [&](node_id id) { return steps_[id].from; }, choices_, line);
+            play_choices(*search_, choices_of(last.from, link_of(), scratch_), visit);
         }
     }
 
@@ -78,15 +79,8 @@ private:
 
     static constexpr std::size_t least_to_collect = 1 << 14;
 
-    // Completes a line that has only its moves, the last first.
-    static value play_backwards(Context& search, std::uint32_t start, typename Context::line_type& line) {
-        std::reverse(line.moves.begin(), line.moves.end());
-        auto here = search.model.start(start);
-        line.path.clear();
-        line.path.push_back(model::view(here));
-        for (const auto& how : line.moves) search.model.apply(here, how);
-        if (!line.moves.empty()) line.path.push_back(std::move(model::view(here)));
-        return search.solution.value_or(value{});
+    [[nodiscard]] auto link_of() const {
+        return [this](node_id id) { return steps_[id].from; };
     }
 
     // Given the roots as ones in `renumbered_`, keeps them and their ancestors, and leaves the new ids there.
@@ -111,7 +105,7 @@ private:
     buffer<node_id> renumbered_;
     std::size_t collect_at_ = least_to_collect;
 
-    std::vector<std::uint32_t> choices_;
+    std::vector<std::conditional_t<InPlace, typename model::move, std::uint32_t>> scratch_;
 };
 
 }  // namespace ramify::detail

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <ramify/detail/checkpoint/file.hpp>
+#include <ramify/detail/model/saving.hpp>
 #include <ramify/detail/objective.hpp>
 #include <ramify/detail/replay.hpp>
-#include <ramify/detail/serial/serial.hpp>
 
 #include <array>
 #include <concepts>
@@ -20,7 +20,7 @@ namespace ramify::detail {
 // this folder, and programs that cannot use it need not include it. That of an engine has:
 //
 //   possible                       whether the model's types can be saved
-//   describe(settings, digest&)    adds the settings that matter, and returns how far the search may go
+//   describe(settings, digest&)    adds the settings that matter
 //   answer(archive&, engine&, ...) what the result shows, in a form that needs none of the work
 //   work(archive&, engine&)        what is needed to go on; it is loaded into an engine that has just started
 template <class Part>
@@ -30,6 +30,10 @@ class archive : public checkpoint_file {
 public:
     using checkpoint_file::checkpoint_file;
 
+    static constexpr std::uint64_t newest_version = 2;
+
+    std::uint64_t version = newest_version;
+    bool had_incumbent = false;  // in version 1, where the problem now has a cutoff
     std::uint32_t start_count = 0;
 
     template <class... Things>
@@ -113,7 +117,7 @@ private:
     void pass(T& thing) {
         if constexpr (std::floating_point<T>) {
             bytes(&thing, sizeof thing);
-            require(!std::isnan(thing));
+            require(!is_nan(thing));
         } else if constexpr (std::integral<T> && sizeof(T) <= 8) {
             thing = std::is_signed_v<T> ? static_cast<T>(signed_number(static_cast<std::int64_t>(thing)))
                                         : static_cast<T>(number(static_cast<std::uint64_t>(thing)));

@@ -40,15 +40,17 @@ struct stored<beam_trail<Context, InPlace>> {
         }
     }
 
-    static typename Context::value load_line(archive& file, Context& search, typename Context::line_type& line) {
+    static void load_line(archive& file, Context& search, auto make_visitor) {
         if constexpr (InPlace) {
-            line.moves.clear();
-            while (file.flag(false)) line.moves.push_back(file.load<move>());
+            std::vector<move> moves;
+            while (file.flag(false)) moves.push_back(file.load<move>());
+            std::reverse(moves.begin(), moves.end());
             const std::uint64_t start = file.number(0);
             archive::require(start < file.start_count);
-            return part::play_backwards(search, static_cast<std::uint32_t>(start), line);
+            auto visit = make_visitor(moves.size() + 1);
+            play_moves(search, static_cast<std::uint32_t>(start), moves, visit);
         } else {
-            return replay(search, load_choices(file), line);
+            play_saved_choices(file, search, make_visitor);
         }
     }
 
@@ -123,7 +125,10 @@ struct stored<beam_layers<Context, InPlace>> {
             pass_pool(file, layers, layers.pool_for(stage),
                       split != nullptr && split->stage() == stage ? split : nullptr);
         }
-        if (!layers.layered()) stored<typename part::history>::pass(file, layers.kept_, remembered{{file, layers}});
+        const bool remembers_stages = model::has_stage && layers.depth_limit == no_node && file.version >= 2;
+        if (remembers_stages) file(layers.layers_in_stage_);
+        if (!layers.layered() || remembers_stages)
+            stored<typename part::history>::pass(file, layers.kept_, remembered{{file, layers}});
     }
 
 private:
@@ -203,18 +208,15 @@ struct stored<beam_engine<Context, true>> {
         (beam_in_place<model> ? Readable<typename model::stored_key> && Readable<typename model::move>
                               : can_save<model>);
 
-    static horizon describe(const beam_settings& settings, stable_digest& sum) {
+    static void describe(const beam_settings& settings, digest& sum) {
         sum(beam_in_place<model>, model::has_preview, std::uint64_t{settings.width}, std::uint64_t{settings.depth});
         for (const std::uint64_t quota : settings.quotas) sum(quota);
-        return {.depth = settings.depth};
     }
 
     static void save_line(archive& file, const engine& beam, auto mark) {
         trail::save_line(file, beam.layers_.trail, beam.own_.found.marks[mark]);
     }
-    static auto load_line(archive& file, Context& search, typename Context::line_type& line) {
-        return trail::load_line(file, search, line);
-    }
+    static void load_line(archive& file, Context& search, auto make) { trail::load_line(file, search, make); }
 
     static void work(archive& file, engine& beam) {
         auto& layers = beam.layers_;

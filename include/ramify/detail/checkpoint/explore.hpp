@@ -24,9 +24,8 @@ struct stored<explorer<Context>> {
 
     static constexpr bool possible = can_save<typename Context::model_type>;
 
-    static horizon describe(const explore_settings& settings, stable_digest& sum) {
-        sum(settings.keep, settings.radius);
-        return {.seeks_goal = false, .radius = settings.radius};
+    static void describe(const explore_settings& settings, digest& sum) {
+        sum(settings.keep, settings.radius >= unbounded ? infinity_bits : canonical_bits(settings.radius));
     }
 
     static bool has_table(const explore_settings& settings) { return settings.keep != keep::counts; }
@@ -107,6 +106,7 @@ private:
         archive::require(!by_word || (table::small_keys && met.merging_ && kept == keep::counts));
         if constexpr (Model::has_rank) {
             if (by_rank && !met.ranks.start(met.model_->ranks(), kept)) throw out_of_memory{};
+            if (by_rank) met.model_->watch_ranks();
         }
         met.by_rank_ = by_rank;
         met.by_word_ = by_word;

@@ -2,8 +2,10 @@
 // It passes through one small buffer, since a search that has run out of memory must still be saved.
 #pragma once
 
+#include <sys/stat.h>
 #include <ramify/detail/budget.hpp>
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/reflect/digest.hpp>
 #include <ramify/detail/storage/memory.hpp>
 #include <ramify/error.hpp>
 
@@ -22,33 +24,6 @@
 #endif
 
 namespace ramify::detail {
-
-// Part of the file format, so unlike the hash of keys it can never change.
-class checksum {
-public:
-    void add(std::uint64_t word) {
-        sum_ = (sum_ ^ word) * 0x9E3779B97F4A7C15;
-        sum_ ^= sum_ >> 32;
-    }
-
-    // Fills the last word up with zeros.
-    [[gnu::noinline]] void add_words(const void* data, std::size_t size) {
-        for (std::size_t at = 0; at < size; at += 8) {
-            std::uint64_t word = 0;
-            if (size - at >= 8) {
-                std::memcpy(&word, static_cast<const char*>(data) + at, 8);
-            } else {
-                std::memcpy(&word, static_cast<const char*>(data) + at, size - at);
-            }
-            add(word);
-        }
-    }
-
-    [[nodiscard]] std::uint64_t value() const { return sum_; }
-
-private:
-    std::uint64_t sum_ = 1;
-};
 
 // The same calls write a file or read it, so that the format is spelt out once. Errors do not name the file.
 class checkpoint_file {
@@ -86,6 +61,7 @@ public:
         std::remove(draft_.c_str());
         stream_ = std::fopen(draft_.c_str(), "wbx");
         check_written(stream_ != nullptr);
+        inherit_permissions();
         check_written(std::fwrite(signature.data(), signature.size(), 1, stream_) == 1);
         end_ = block_size;
     }
@@ -105,6 +81,9 @@ public:
             std::fclose(folder);
         }
     }
+
+    // Of the whole file, once it has been opened for loading or been committed.
+    [[nodiscard]] std::uint64_t file_checksum() const { return sum_.value(); }
 
     [[nodiscard]] bool loading() const { return loading_; }
 
@@ -154,6 +133,15 @@ private:
 
     static void check_written(bool done) {
         if (!done) system_failed("cannot be written: ");
+    }
+
+    // From the file that the draft will replace, before anything is in it. Only root may give a file away.
+    void inherit_permissions() {
+        struct stat old{};
+        if (stat(path_, &old) != 0) return;
+        const int draft = fileno(stream_);
+        const bool same_group = fchown(draft, old.st_uid, old.st_gid) == 0 || fchown(draft, getuid(), old.st_gid) == 0;
+        static_cast<void>(fchmod(draft, old.st_mode & (same_group ? 0777 : 0707)));
     }
 
     // Some file systems cannot do this, and say so with EINVAL.

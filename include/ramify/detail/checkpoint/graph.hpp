@@ -51,9 +51,8 @@ template <class Context>
 struct stored_seeker {
     static constexpr bool possible = can_save<typename Context::model_type>;
 
-    static typename Context::value load_line(archive& file, Context& search, typename Context::line_type& line) {
-        return replay(search, load_choices(file), line);
-    }
+    // Plays the line to the visitor that make(length) returns.
+    static void load_line(archive& file, Context& search, auto make) { play_saved_choices(file, search, make); }
 };
 
 template <class Context>
@@ -61,7 +60,7 @@ struct stored<breadth_first<Context>> : stored_seeker<Context> {
     using engine = breadth_first<Context>;
     using nodes = stored<typename decltype(engine::graph_)::graph_type>;
 
-    static horizon describe(const auto& /*settings*/, stable_digest& /*sum*/) { return {}; }
+    static void describe(const auto& /*settings*/, digest& /*sum*/) {}
 
     static void save_line(archive& file, const engine& bfs, auto mark) { nodes::save_line(file, bfs.graph_, mark); }
 
@@ -78,9 +77,8 @@ struct stored<best_first<Context, Guided>> : stored_seeker<Context> {
     using engine = best_first<Context, Guided>;
     using nodes = stored<decltype(engine::graph_)>;
 
-    static horizon describe([[maybe_unused]] const auto& settings, [[maybe_unused]] stable_digest& sum) {
+    static void describe([[maybe_unused]] const auto& settings, [[maybe_unused]] digest& sum) {
         if constexpr (Guided) sum(settings.weight);
-        return {};
     }
 
     static void save_line(archive& file, const engine& best, auto mark) { nodes::save_line(file, best.graph_, mark); }

@@ -2,10 +2,14 @@
 #pragma once
 
 #include <ramify/detail/checkpoint/archive.hpp>
+#include <ramify/detail/checkpoint/file_lock.hpp>
 #include <ramify/detail/checkpoint/fingerprint.hpp>
+#include <ramify/detail/line_checks.hpp>
+#include <ramify/detail/model/saving_check.hpp>
 #include <ramify/detail/model/switches.hpp>
 #include <ramify/detail/storage/memory.hpp>
 #include <ramify/options.hpp>
+#include <vector>
 
 #include <algorithm>
 #include <cstdint>
@@ -16,18 +20,20 @@
 namespace ramify::detail {
 
 struct checkpoint_heading {
-    static constexpr std::uint64_t version = 1;
-
     std::uint64_t driver = 0;
     std::uint64_t settings = 0;
     std::uint64_t prunings = 0;
     std::uint64_t identity = 0;
     std::uint64_t problem = 0;
+    std::uint64_t instance = 0;
+
+    // When version 1 was written, a bare value could be given as an incumbent. Now it is the cutoff.
+    std::optional<std::uint64_t> problem_with_incumbent;
 
     [[gnu::cold, gnu::noinline]] void describe(std::string_view name, pruning_table table, std::string_view text) {
-        stable_digest of_name;
-        stable_digest of_table;
-        stable_digest of_text;
+        digest of_name;
+        digest of_table;
+        digest of_text;
         of_name.text(name);
         of_text.text(text);
         for (const stats::pruning& each : table) {
@@ -43,12 +49,25 @@ struct checkpoint_heading {
         const auto expect = [&](std::uint64_t ours, const char* otherwise) {
             if (file.number(ours) != ours) fail(otherwise);
         };
-        expect(version, "was written by a newer release of ramify");
+        file.version = file.number(archive::newest_version);
+        archive::require(file.version > 0);
+        if (file.version > archive::newest_version) fail("was written by a newer release of ramify");
         expect(driver, "belongs to another driver");
-        expect(identity, "belongs to another problem: its identity differs");
+
+        // Version 1 did not ask for an identity, so a file that was saved without one cannot be held to it.
+        digest of_none;
+        of_none.text("");
+        const std::uint64_t saved_identity = file.number(identity);
+        if (saved_identity != identity && !(file.version == 1 && saved_identity == of_none.value())) {
+            fail("belongs to another problem: its identity differs");
+        }
+
         expect(settings, "was written with other settings of the driver");
-        expect(prunings, "was written with other prunings");
-        expect(problem, "belongs to another problem");
+        expect(prunings, "was written with other prunings: name those that were on in `with`");
+        const std::uint64_t saved_problem = file.number(problem);
+        file.had_incumbent = file.version == 1 && saved_problem == problem_with_incumbent;
+        if (saved_problem != problem && !file.had_incumbent) fail("belongs to another problem");
+        if (file.version >= 2) expect(instance, "belongs to another problem: its instance differs");
     }
 };
 
@@ -66,23 +85,16 @@ class keeper {
     static constexpr bool possible = Savable<typename model::value> && engine::possible;
 
 public:
-    // Refuses what would fail later, and loads the file if it is there and the search has yet to begin.
+    // Refuses what would fail later, locks the name, and loads the file if it is there and the search has yet to begin.
     // Returns whether there will be anything to save.
-    bool open(Session& run, const checkpoint& where) { return open_file(heading_, run, where); }
-
-    // A failure is only noted, since the search and its answer are worth more than the file.
-    void save([[maybe_unused]] Session& run, [[maybe_unused]] const checkpoint& where, [[maybe_unused]] bool finished) {
-        if constexpr (possible) save_file(heading_, run, where, finished);
-    }
-
-private:
-    [[gnu::cold]] static bool open_file([[maybe_unused]] checkpoint_heading& heading, [[maybe_unused]] Session& run,
-                                        const checkpoint& where) {
+    [[gnu::cold]] bool open([[maybe_unused]] Session& run, const checkpoint& where, [[maybe_unused]] file_lock& lock) {
         try {
             if (!(where.period.count() >= 0)) fail("the period must be zero or more");
             if constexpr (possible) {
-                if (load(heading, run, where)) return false;
-                archive(where.file).begin_saving();
+                path_ = follow_links(where.file);
+                lock.take(path_);
+                if (load(run, where)) return false;
+                archive(path_).begin_saving();
                 return true;
             } else {
                 fail("the state, or a value, score, key or move, cannot be saved: give it save(out) and load(in)");
@@ -92,37 +104,90 @@ private:
         }
     }
 
-    [[gnu::cold]] static void save_file(const checkpoint_heading& heading, Session& run, const checkpoint& where,
-                                        bool finished) {
-        budget& limits = run.search().budget;
-        const double began = limits.seconds();
-        try {
-            archive file(where.file);
-            file.begin_saving();
-            heading.pass(file);
-            pass_search(file, run, finished);
-            file.commit();
-            run.result_.stats.checkpoint_error.clear();
-        } catch (const std::exception& cause) {
-            run.result_.stats.checkpoint_error = about_checkpoint(where.file, cause.what());
+    // A failure is only noted, since the search and its answer are worth more than the file.
+    [[gnu::cold]] void save([[maybe_unused]] Session& run, [[maybe_unused]] const checkpoint& where,
+                            [[maybe_unused]] bool finished) {
+        if constexpr (possible) {
+            budget& limits = run.search().budget;
+            const double began = limits.seconds();
+            try {
+                archive file(path_);
+                file.begin_saving();
+                heading_.pass(file);
+                pass_search(file, run, finished);
+                file.commit();
+                note_own(file);
+                run.result_.stats.checkpoint_error.clear();
+            } catch (const std::exception& cause) {
+                run.result_.stats.checkpoint_error = about_checkpoint(where.file, cause.what());
+            }
+            limits.wake_after(std::max(where.period.count(), limits.seconds() - began));  // half the time at most
         }
-        limits.wake_after(std::max(where.period.count(), limits.seconds() - began));  // half the time at most
+    }
+
+private:
+    // A file whose work this search has in memory, and may therefore replace.
+    struct own_file {
+        std::string path;
+        std::uint64_t checksum;
+        bool operator==(const own_file&) const = default;
+    };
+
+    void note_own(const archive& file) {
+        std::erase_if(own_, [&](const own_file& each) { return each.path == path_; });
+        own_.push_back({path_, file.file_checksum()});
     }
 
     // Returns whether it has loaded a search that is finished.
-    static bool load(checkpoint_heading& heading, Session& run, const checkpoint& where) {
-        archive file(where.file);
+    bool load(Session& run, const checkpoint& where) {
+        archive file(path_);
         const bool found = file.begin_loading();
-        stable_digest settings;
-        const horizon within = engine::describe(run.settings_, settings);
-        heading.describe(Session::name, run.search().rules.counts.prunings, where.identity);
-        heading.settings = settings.value();
-        heading.problem = problem_digest<context_type>::of(run.search(), within);
-        if (found) heading.pass(file);
-        if (!found || run.started_) return false;
+        if (run.phase_ == phase::fresh) own_.clear();
+        describe(run, where, found);
+        if (!found) return false;
+
+        heading_.pass(file);
+        if (run.started_) {
+            if (std::ranges::find(own_, own_file{path_, file.file_checksum()}) != own_.end()) return false;
+            fail("holds work that this search has not loaded: give it the file from its first run on");
+        }
+        note_own(file);
         run.phase_ = phase::broken;  // stays so if the content is refused
         run.phase_ = pass_search(file, run, false) ? phase::finished : phase::paused;
         return run.phase_ == phase::finished;
+    }
+
+    void describe(Session& run, const checkpoint& where, bool resuming) {
+        context_type& search = run.search();
+        const instance_digest instance = instance_digest::of(search.model);
+        if (!instance.whole && where.identity.empty()) {
+            fail(
+                "needs an identity, such as the text of the input, because the library cannot see all of the "
+                "problem's data: it has no instance, an instance with pointers or private members, or a lambda that "
+                "captures");
+        }
+
+        digest settings;
+        engine::describe(run.settings_, settings);
+        problem_digest<context_type> problem(search);
+        problem.add_form();
+        heading_.problem_with_incumbent.reset();
+        if (resuming && search.model.cutoff() && search.model.incumbent() == nullptr) {
+            problem_digest<context_type> before(search);
+            before.add_form();
+            before.add_sample(horizon::of(run.settings_), true);
+            heading_.problem_with_incumbent = before.result();
+        }
+        const sample<context_type> first = problem.add_sample(horizon::of(run.settings_));
+        if constexpr (!Session::ends_only) {  // which saves no states
+            refuse_addresses(search, first);
+            if (!saved_as_bytes<model> && !resuming) check_round_trips(search, first);
+        }
+
+        heading_.describe(Session::name, search.rules.counts.prunings, where.identity);
+        heading_.settings = settings.value();
+        heading_.problem = problem.result();
+        heading_.instance = instance.value;
     }
 
     // Returns whether the search has finished.
@@ -170,36 +235,37 @@ private:
         if (!file.loading()) run.recalled_open_ = run.engine_.open();
         file(run.recalled_open_, search.rules.counts.lost, search.promise_);
         const bool found = file.flag(search.solutions_found > 0);
-        if (!found && search.solution) return;  // the incumbent stands
+        if (!found && (search.solution || file.had_incumbent)) return;  // the incumbent stands
         auto claimed = search.solution.value_or(typename model::value{});
         if (found) file(claimed);
         auto& line = found ? run.result_ : run.result_.closest;
         const auto mark = found ? context_type::best : context_type::closest;
         if (!file.loading()) return engine::save_line(file, run.engine_, mark);
 
-        if (found) search.record(claimed);
-        const auto replayed = engine::load_line(file, search, line);
-        search.solution_is_new = search.closest_is_new = false;
-        if (!found) return;
-        const bool short_of = std::integral<typename model::value> && model::order::better(claimed, replayed);
-        if (short_of || !ends_at_goal(search.model, line))
-            fail("belongs to another problem: its solution does not hold");
-    }
-
-    static bool ends_at_goal([[maybe_unused]] const model& hooks, [[maybe_unused]] const auto& line) {
-        if constexpr (model::has_goal && !model::move_only) {
-            return hooks.goal(model::begin_at(line.path.back()));
+        if (found) {
+            search.record(claimed);
+            engine::load_line(file, search, [&](std::size_t length) {
+                return solution_writer<context_type>(search, line, length, Session::ends_only,
+                                                     "belongs to another problem: its solution does not hold");
+            });
+            search.allow_for_rounding(line.path.size());
         } else {
-            return true;
+            engine::load_line(file, search, [&](std::size_t length) {
+                return line_writer<context_type>(line, length, Session::ends_only);
+            });
         }
+        search.solution_is_new = search.closest_is_new = false;
     }
 
+    std::string path_;  // with links followed
+    std::vector<own_file> own_;
     checkpoint_heading heading_;
 };
 
 // What a driver's Spec derives from if it can be saved.
 struct checkpointed {
     static constexpr bool saves = true;
+    using lock = file_lock;
     template <class Session>
     using keeper = detail::keeper<Session>;
 };

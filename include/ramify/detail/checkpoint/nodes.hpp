@@ -34,6 +34,13 @@ void save_choices(archive& file, link last, LinkOf link_of) {
     return choices;
 }
 
+template <class Context>
+void play_saved_choices(archive& file, Context& search, auto make_visitor) {
+    const std::vector<std::uint32_t> choices = load_choices(file);
+    auto visit = make_visitor(choices.size());
+    play_choices(search, choices, visit);
+}
+
 template <class Items, class Extra, bool Ranked>
 struct stored<node_store<Items, Extra, Ranked>> {
     using store = node_store<Items, Extra, Ranked>;

@@ -20,7 +20,6 @@ namespace ramify::detail {
 template <class Context>
 class descent {
     using model = typename Context::model_type;
-    using value = typename model::value;
 
 public:
     // Which start or child was taken. In place, the move says it.
@@ -60,22 +59,21 @@ public:
         mark(which, other.marked_[which], other.marked_[which].size());
     }
 
-    value trace(Context& search, typename Context::mark which, typename Context::line_type& line) {
-        const buffer<step>& steps = marked_[which];
+    [[nodiscard]] std::size_t length(typename Context::mark which) const { return marked_[which].size(); }
+
+    void play(Context& search, typename Context::mark which, line_visitor<Context>& visit) {
+        play(search, {marked_[which].begin(), marked_[which].end()}, visit);
+    }
+
+    void play(Context& search, std::span<const step> steps, line_visitor<Context>& visit) {
+        scratch_.clear();
+        scratch_.reserve(steps.size());
         if constexpr (model::in_place) {
-            line.path.clear();
-            line.moves.clear();
-            auto here = search.model.start(steps[0].taken.ordinal);
-            for (const step& each : steps) {
-                if (each.taken.how) search.model.apply(here, line.moves.emplace_back(*each.taken.how));
-                line.path.push_back(model::view(here));
-            }
-            return search.solution.value_or(value{});
+            for (const step& each : steps.subspan(1)) scratch_.push_back(*each.taken.how);
+            play_moves(search, steps[0].taken.ordinal, scratch_, visit);
         } else {
-            ordinals_.clear();
-            ordinals_.reserve(steps.size());
-            for (const step& each : steps) ordinals_.push_back(each.taken.ordinal);
-            return replay(search, ordinals_, line);
+            for (const step& each : steps) scratch_.push_back(each.taken.ordinal);
+            play_choices(search, scratch_, visit);
         }
     }
 
@@ -102,7 +100,7 @@ private:
     buffer<step>& steps_;  // NOLINT(cppcoreguidelines-avoid-const-or-ref-data-members)
     std::array<buffer<step>, 2> marked_;
     reservation for_result_;
-    std::vector<std::uint32_t> ordinals_;
+    std::vector<std::conditional_t<model::in_place, typename model::move, std::uint32_t>> scratch_;
     std::uint64_t stamps_ = 0;
 };
 

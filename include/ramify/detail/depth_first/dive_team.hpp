@@ -110,7 +110,7 @@ private:
         for (std::size_t i = 0; i < seats; ++i) {
             diver_type& other = seats_[i]->own;
             search_->absorb(seats_[i]->search, [&](auto mark) { leader.line.take_mark(mark, other.line); });
-            leader.beyond.add(other.beyond);
+            if (Deepening) leader.beyond.add(other.beyond);
         }
         worked_ += search_->budget.seconds() - began;
         search_->budget.look_soon();

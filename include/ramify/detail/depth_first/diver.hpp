@@ -47,6 +47,7 @@ public:
     // Each diver of a search has its own `number`.
     void start(Context& search, std::size_t table_size, std::size_t number) {
         search_ = &search;
+        set_probing(false);
         defaults_ = search.rules.at_defaults();
         line.start(number);
         revisits_.start(search, table_size);
@@ -58,7 +59,14 @@ public:
         threshold_ = threshold;
         beyond = {};
         work.stack.clear();
-        revisits_.forget();
+        if (!probing_) revisits_.forget();
+    }
+
+    // While probing, branch and bound keeps under the threshold too. It then leaves the table alone, whose entries
+    // stand for whole subtrees.
+    void set_probing(bool on) {
+        probing_ = on;
+        revisits_.table_in_use = !on;
     }
 
     void offer_starts() {
@@ -82,7 +90,7 @@ public:
     }
 
     // No solution is better than the threshold, so one that meets it is the last.
-    [[nodiscard]] bool settled() const { return Deepening && !search_->beats(threshold_); }
+    [[nodiscard]] bool settled() const { return deepening() && !search_->may_beat(threshold_); }
 
 private:
     static constexpr std::uint32_t recursion_limit = std::clamp<std::uint32_t>(16384 / sizeof(state), 2, 64);
@@ -122,10 +130,12 @@ private:
         }
     }
 
-    // Within the threshold, the best solution cuts nothing: see settled().
+    [[nodiscard]] bool deepening() const { return Deepening || probing_; }
+
+    // Within an exact threshold, the best solution cuts nothing: see settled().
     RAMIFY_INLINE bool within_reach(const prospect& ahead) {
-        if (!Deepening || ahead.dead) return !search_->cuts(ahead);
-        if (!model::order::improves(threshold_, ahead.f)) return true;
+        if ((!Deepening || ahead.dead || epsilon_of<value> > 0) && search_->cuts(ahead)) return false;
+        if (!deepening() || ahead.dead || model::order::nearly_as_good(ahead.f, threshold_)) return true;
         beyond.add(ahead.f);
         return false;
     }
@@ -172,16 +182,25 @@ private:
         work.stack.add(s, g, search_->model.judge(s, g), depth, taken);
     }
 
+// In the swap, g++ 12 takes the content of an empty optional for uninitialised. The pragma reaches only inlined code.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
     // Children were postponed in the order in which they are to be searched, so the first must go on top.
-    void put_in_order(std::size_t first) {
+    [[gnu::flatten]] void put_in_order(std::size_t first) {
         std::reverse(work.stack.begin() + first, work.stack.end());
         work.note_best(first);
     }
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
     Context* search_ = nullptr;
     std::uint32_t ceiling_ = 0;  // the depth at which to stop recursing; 0 while unwinding
     value threshold_{};
     bool defaults_ = true;
+    bool probing_ = false;
     bool placed_ = false;  // the cursor is on the line of this work
     revisits<Context> revisits_;
     std::conditional_t<model::in_place, cursor<model>, no_cursor> cursor_;

@@ -3,6 +3,7 @@
 
 #include <ramify/detail/depth_first/dive_team.hpp>
 #include <ramify/detail/depth_first/diver.hpp>
+#include <ramify/detail/depth_first/probe.hpp>
 #include <ramify/settings.hpp>
 
 #include <cstddef>
@@ -20,7 +21,9 @@ class depth_first {
     using best_value = typename model::best_value;
 
 public:
-    explicit depth_first(meter& memory) : own_(memory) {}
+    static constexpr bool counts_its_lines = true;  // against the memory limit: see descent::mark
+
+    explicit depth_first(meter& memory) : own_(memory), probe_(memory) {}
 
     void start(Context& search, const depth_first_settings& settings) {
         search_ = &search;
@@ -34,6 +37,7 @@ public:
         threshold_ = *at_starts_;
         in_order_ = false;
         finished_ = !at_starts_;
+        if constexpr (probes) probe_.start(threshold_);
     }
 
     void hire() {
@@ -42,6 +46,11 @@ public:
     }
 
     bool advance() {
+        if constexpr (probes) {
+            if (!finished_ && in_order_ && probe_.has_turn(*search_, own_))
+                return finished_ = probe_.advance(*search_, own_);
+            search_->budget.pause_at(probe_.next_turn());
+        }
         while (!finished_) {
             // If memory runs out in a recursion, its open children are lost, and the pass must begin again.
             if (!std::exchange(in_order_, false)) begin_pass();
@@ -61,18 +70,32 @@ public:
     [[nodiscard]] best_value open() const {
         best_value open;
         if (finished_) return open;
-        open.add(Deepening ? threshold_ : in_order_ ? own_.work.stack.back().best_to_here : *at_starts_);
+        open.add(Deepening ? threshold_ : in_order_ ? own_work().stack.back().best_to_here : *at_starts_);
         if (!Deepening && in_order_ && others_) others_->add_open(open);
         return open;
     }
 
-    value trace(typename Context::mark mark, typename Context::line_type& line) {
-        return own_.line.trace(*search_, mark, line);
+    [[nodiscard]] std::size_t length(typename Context::mark mark) const { return own_.line.length(mark); }
+    void play(typename Context::mark mark, line_visitor<Context>& visit) { own_.line.play(*search_, mark, visit); }
+
+    void play_latest(line_visitor<Context>& visit) {
+        if (!in_order_ || own_.work.done() || own_.work.depth() == 0) return;
+        own_.line.play(*search_, {own_.work.steps.begin(), own_.work.depth()}, visit);
     }
 
 private:
+    static constexpr bool probes = !Deepening && model::limited;
+
+    [[nodiscard]] const branch<Context>& own_work() const {
+        if constexpr (probes) {
+            if (probe_.under_way()) return probe_.parked();
+        }
+        return own_.work;
+    }
+
     void begin_pass() {
         if (others_) others_->begin_pass(threshold_);
+        if constexpr (probes) probe_.lose_pass();
         own_.begin_pass(threshold_);
         own_.offer_starts();
     }
@@ -83,6 +106,7 @@ private:
     bool in_order_ = false;  // the branches hold all that is open in this pass
     bool finished_ = false;
     diver<Context, Deepening> own_;
+    [[no_unique_address]] only_if<probes, deepening_probe<Context>> probe_;
     std::unique_ptr<dive_helpers<Context, Deepening>> others_;
 };
 

@@ -1,7 +1,7 @@
 // How a depth-first search knows that it has been somewhere: the states on its path, and a table if one is asked for.
 #pragma once
 
-#include <ramify/detail/key.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/detail/storage/buffer.hpp>
 
 #include <algorithm>
@@ -31,6 +31,8 @@ public:
         std::uint32_t older;  // 1 + the depth of the previous entry in the same chain, or 0
     };
 
+    bool table_in_use = true;
+
     revisits(meter& memory, buffer<path_entry>& path) : path_(path), newest_(memory), table_(memory) {}
 
     void start(Context& search, std::size_t table_size) {
@@ -39,7 +41,9 @@ public:
         path_.clear();
         newest_.clear();
         const std::size_t share = search.budget.threads() > 1 ? 3 : 2;  // other threads will take as much again
-        const std::size_t affordable = table_.size() + search.memory.room() / share / sizeof(table_entry);
+        const std::size_t room =
+            search.memory.room_for(std::min(table_size, meter::unlimited / sizeof(table_entry)) * sizeof(table_entry));
+        const std::size_t affordable = table_.size() + room / share / sizeof(table_entry);
         table_size_ = on_ ? std::bit_floor(std::min(table_size, affordable)) : 0;
         forget();
     }
@@ -72,7 +76,7 @@ public:
         for (std::uint32_t at = head; at != 0; at = path_[at - 1].older) {
             if (path_[at - 1].hash == hash && covers(path_[at - 1].seen, s, g)) return false;
         }
-        if (table_size_ > 0 && !enter_table(s, g, hash)) return false;
+        if (table_size_ > 0 && table_in_use && !enter_table(s, g, hash)) return false;
         path_.add(visit_of(s, g), hash, head);
         head = static_cast<std::uint32_t>(path_.size());
         return true;

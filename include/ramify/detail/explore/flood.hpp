@@ -41,7 +41,7 @@ public:
         through_bits_ = false;
         own_.made.clear();
         layer_ends_.clear();
-        met_.start(search.model, settings, search.rules.duplicates().on, search.memory.limit);
+        met_.start(search.model, settings, search.rules.duplicates().on, search.memory.limit_for(settings.reserve));
 
         if (settings.radius < 0) return;
         for (std::uint32_t i = 0; i < search.model.start_count(); ++i) take(own_, search.model.start(i), {no_node, i});
@@ -96,8 +96,11 @@ public:
 
     void trace(node_id id, typename Context::line_type& line) {
         std::vector<std::uint32_t> choices;
-        replay(*search_, met_.links[id], [&](node_id each) { return met_.links[each]; }, choices, line);
+        replay(*search_, choices_of(met_.links[id], [&](node_id each) { return met_.links[each]; }, choices), line);
     }
+
+    void play_latest(line_visitor<Context>& /*visit*/) {}  // no cycle of such edges improves anything
+    [[nodiscard]] double seconds_to_free() const { return detail::seconds_to_free(met_.states); }
 
 private:
     template <class>

@@ -48,7 +48,10 @@ public:
         dropped = 0;
         states.clear();
         links.clear();
-        if constexpr (Model::has_rank) by_rank_ = merging && ranks.start(model.ranks(), settings.keep);
+        if constexpr (Model::has_rank) {
+            by_rank_ = merging && ranks.start(model.ranks(), settings.keep);
+            if (by_rank_) model.watch_ranks();
+        }
         by_word_ = small_keys && merging && !by_rank_ && settings.keep == keep::counts;
         const std::size_t expected =
             std::min({settings.reserve, memory_limit / 4 / (sizeof(state) + 8), id_table::most_ids / 4});

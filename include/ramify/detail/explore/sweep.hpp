@@ -29,7 +29,7 @@ public:
     explicit sweep(meter& memory) : graph_(memory), layer_(memory), open_(memory) {}
 
     void start(Context& search, const explore_settings& settings) {
-        if (!Number<value> && !std::isinf(settings.radius)) fail("a radius needs values that are numbers");
+        if (!Number<value> && settings.radius < unbounded) fail("a radius needs values that are numbers");
         search_ = &search;
         radius_ = settings.radius;
         next_ = queued_ = 0;
@@ -81,7 +81,12 @@ public:
         return graph_.nodes.best_match(s);
     }
 
-    void trace(node_id id, typename Context::line_type& line) { graph_.trace(graph_.nodes[id].from(), line); }
+    void trace(node_id id, typename Context::line_type& line) {
+        replay(*search_, graph_.choices_to(graph_.nodes[id].from()), line);
+    }
+
+    void play_latest(line_visitor<Context>& visit) { graph_.play_latest(visit); }
+    [[nodiscard]] double seconds_to_free() const { return graph_.nodes.seconds_to_free(); }
 
 private:
     template <class>

@@ -2,9 +2,9 @@
 // the first thing, and nearly the only thing, that the compiler says.
 #pragma once
 
-#include <ramify/detail/key.hpp>
 #include <ramify/detail/model/hooks.hpp>
 #include <ramify/detail/model/traits.hpp>
+#include <ramify/detail/reflect/key.hpp>
 
 #include <concepts>
 #include <iterator>
@@ -34,12 +34,19 @@ concept Index = std::integral<T> || std::is_enum_v<T>;
 template <class T>
 concept Ordered = std::copyable<T> && requires(const T& a) { a < a; };
 
+// A bool, or a proxy such as that of a std::vector<bool>. A number or an optional may be meant as a final cost.
 template <class T>
-inline constexpr bool is_view = std::ranges::enable_borrowed_range<T> || std::same_as<T, const char*>;
-template <class A, class B>
-inline constexpr bool is_view<std::pair<A, B>> = is_view<A> || is_view<B>;
-template <class... Parts>
-inline constexpr bool is_view<std::tuple<Parts...>> = (is_view<Parts> || ...);
+concept Boolean = std::same_as<T, bool> ||
+                  (std::is_class_v<T> && std::convertible_to<T, bool> && requires(T answer) { bool{answer}; });
+
+// A container's < is lexicographic, which says nothing of having more of each thing.
+template <class T>
+        struct is_collection : std::bool_constant < HasShape<T, shape::container, shape::view> &&
+    !requires {
+    typename T::traits_type;
+}>{};
+template <class T>
+concept Resource = Ordered<owned_t<T>> && !anywhere_in<is_collection, T>();
 
 // Ways of asking to maximise that would otherwise go unheard.
 template <class T>
@@ -136,7 +143,7 @@ struct checks : traits<Problem> {
 
     template <bool Assert>
     static constexpr std::string_view guidance() {
-        RAMIFY_REQUIRE((lacks<goal_hook> || std::constructible_from<bool, gives<goal_hook>>),
+        RAMIFY_REQUIRE((lacks<goal_hook> || Boolean<gives<goal_hook>>),
                        "goal() must be public, const and return bool, and takes nothing but the problem's instance");
         RAMIFY_REQUIRE((lacks<bound_hook> || std::convertible_to<bound_value, value>),
                        "bound() must be public, const and return a value_type or a std::optional of one");
@@ -166,16 +173,19 @@ struct checks : traits<Problem> {
     static constexpr std::string_view merging() {
         RAMIFY_REQUIRE(lacks<key_hook> || !std::is_void_v<gives<key_hook>>,
                        "key() must be public, const and return the key");
-        RAMIFY_REQUIRE(!(lacks<key_hook> ? std::ranges::enable_borrowed_range<key> : is_view<key>),
-                       "a key must own its data, so it cannot be a view");
+        RAMIFY_REQUIRE(!(lacks<key_hook> ? std::ranges::enable_borrowed_range<key> : Borrows<key>),
+                       "a key must own its data, so it cannot be or hold a view");
         RAMIFY_REQUIRE(!facts::move_only || (Hashable<key> && copies<owned_t<key>>()),
                        "a state that cannot be copied needs a key() that can");
-        RAMIFY_REQUIRE(Hashable<key>,
+        RAMIFY_REQUIRE(hashable<key>(),
                        "the key cannot be hashed: give the state a key() that returns a tuple of its parts");
+        RAMIFY_REQUIRE(comparable<key>(),
+                       "the key may hold more than its elements or its base: give it an operator== of its own");
         RAMIFY_REQUIRE((lacks<dominates_hook> || std::constructible_from<bool, gives<dominates_hook, const state&>>),
                        "dominates(other) must be public, const and return bool");
-        RAMIFY_REQUIRE(lacks<resource_hook> || Ordered<gives<resource_hook>>,
-                       "resource() must be public, const and return something with <");
+        RAMIFY_REQUIRE(
+            lacks<resource_hook> || Resource<gives<resource_hook>>,
+            "resource() must be public, const and return something with <, or a pair, tuple or array of such");
         RAMIFY_REQUIRE(lacks<resource_hook> || lacks<dominates_hook>,
                        "resource() says which state dominates, so leave out either it or dominates(other)");
         RAMIFY_REQUIRE(lacks<rank_hook> == lacks<ranks_hook>, "rank() and ranks() come together");

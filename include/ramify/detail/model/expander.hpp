@@ -2,9 +2,9 @@
 #pragma once
 
 #include <ramify/detail/inline.hpp>
-#include <ramify/detail/key.hpp>
 #include <ramify/detail/model/model.hpp>
 #include <ramify/detail/model/switches.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/pruning.hpp>
 
 #include <array>
@@ -269,7 +269,8 @@ private:
         if constexpr (std::same_as<answer, bool>) {
             return ask(rule, child);
         } else {
-            static_assert(Hashable<user_state>, "ramify: a rewrite of this state must return whether it changed it");
+            static_assert(comparable<user_state>(),
+                          "ramify: a rewrite of this state must return whether it changed it");
             const user_state before = Model::view(child);
             if constexpr (std::is_void_v<answer>) {
                 ask(rule, child);

@@ -25,6 +25,7 @@ public:
     using instance_type = typename Problem::instance_type;
     static constexpr bool has_instance = !std::same_as<instance_type, no_instance>;
     static constexpr bool has_targets = extras::template has<targets_tag>;
+    static constexpr bool captures = extras::captures;
     static constexpr bool valued = Problem::valued;
 
     template <class Hook>
@@ -69,6 +70,7 @@ public:
     explicit hooks(Problem problem) : problem_(std::move(problem)) {}
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
+    [[nodiscard]] const instance_type& instance() const { return *problem_.instance_; }
 
     template <class Function, class... Args>
     RAMIFY_INLINE decltype(auto) invoke(const Function& function, Args&&... args) const {

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <ramify/detail/inline.hpp>
-#include <ramify/detail/key.hpp>
 #include <ramify/detail/maybe.hpp>
 #include <ramify/detail/model/checks.hpp>
 #include <ramify/detail/model/emitter.hpp>
 #include <ramify/detail/model/hooks.hpp>
+#include <ramify/detail/model/rank_check.hpp>
 #include <ramify/detail/model/target_set.hpp>
 #include <ramify/detail/model/traits.hpp>
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/reflect/key.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -26,6 +27,23 @@ struct with_history {
     maybe<Move> last{};
     [[no_unique_address]] only_if<Memory == history::state, std::optional<State>> previous{};
 };
+
+// Whether `a` is no less of a resource than `b`. Of several, it must have no less of each.
+template <class T>
+bool no_less(const T& a, const T& b) {
+    if constexpr (HasShape<T, shape::array>) {
+        for (std::size_t i = 0; i < std::size(a); ++i) {
+            if (!no_less(a[i], b[i])) return false;
+        }
+        return true;
+    } else if constexpr (HasShape<T, shape::tuple>) {
+        return with_parts(a, [&](const auto&... x) {
+            return with_parts(b, [&](const auto&... y) { return (no_less(x, y) && ...); });
+        });
+    } else {
+        return !(a < b);
+    }
+}
 
 template <class Problem>
 class model : public traits<Problem> {
@@ -59,7 +77,12 @@ public:
     explicit model(Problem problem) : hooks_(std::move(problem)) {
         if constexpr (facts::has_targets) {
             targets_.expect(targets().size());
-            for (const user_state& target : targets()) targets_.add(hash(begin_at(target)), begin_at(target));
+            for (const user_state& given : targets()) {
+                state target = begin_at(given);
+                if (facts::compared_by_user && !alike(target, target)) fail(unequal_to_itself);
+                const std::uint64_t its_hash = hash(target);
+                targets_.add(its_hash, std::move(target));
+            }
         }
     }
 
@@ -68,6 +91,7 @@ public:
     [[nodiscard]] const Problem& problem() const { return hooks_.problem(); }
     [[nodiscard]] const hooks<Problem>& caller() const { return hooks_; }
     [[nodiscard]] const auto& targets() const { return problem().extras_.template get<targets_tag>(); }
+    [[nodiscard]] bool has_few_targets() const { return targets_.few(); }
     [[nodiscard]] const auto* incumbent() const { return problem().incumbent_.get(); }
     [[nodiscard]] const std::optional<value>& cutoff() const { return problem().cutoff_; }
     [[nodiscard]] std::uint32_t start_count() const {
@@ -189,12 +213,18 @@ public:
     [[nodiscard]] std::uint64_t hash(const state& s) const { return hash_of(key(s)); }
     [[nodiscard]] bool alike(const state& a, const state& b) const { return same_key(key(a), key(b)); }
 
-    [[nodiscard]] resource_type resource(const state& s) const { return ask<resource_hook>(s); }
+    [[nodiscard]] resource_type resource(const state& s) const {
+        resource_type amount = ask<resource_hook>(s);
+        if constexpr (std::floating_point<resource_type>) {
+            if (is_nan(amount)) fail("a resource is NaN");
+        }
+        return amount;
+    }
 
     // For states with equal keys.
     [[nodiscard]] bool dominates([[maybe_unused]] const state& a, [[maybe_unused]] const state& b) const {
-        if constexpr (facts::has_resource) {
-            return !(resource(a) < resource(b));
+        if constexpr (facts::template has<resource_hook>) {
+            return no_less(resource(a), resource(b));
         } else if constexpr (facts::has_dominance) {
             return static_cast<bool>(ask<dominates_hook>(a, view(b)));
         } else {
@@ -205,12 +235,18 @@ public:
     [[nodiscard]] std::size_t ranks() const {
         return nearest<std::size_t>(hooks_.template call<ranks_hook>(problem().start_));
     }
+    // Call before a table by rank is used, on one thread.
+    void watch_ranks() const { rank_check_.start(ranks()); }
+
     // Unchecked: see checked_rank.
     [[nodiscard]] std::size_t rank(const state& s) const { return static_cast<std::size_t>(ask<rank_hook>(s)); }
 
     [[nodiscard]] std::size_t checked_rank(const state& s, std::size_t count) const {
         const std::size_t index = rank(s);
         if (index >= count) fail("rank() must be below ranks()");
+        if (rank_check_.watches(index)) [[unlikely]] {
+            check_rank(s, index);
+        }
         return index;
     }
 
@@ -224,7 +260,9 @@ public:
 
     [[nodiscard]] bool goal([[maybe_unused]] const state& s) const {
         if constexpr (facts::has_targets) {
-            return targets_.any(hash(s), [&](const state& target) { return alike(s, target) && dominates(s, target); });
+            const auto reached = [&](const state& target) { return alike(s, target) && dominates(s, target); };
+            if (facts::compared_by_user && targets_.few()) return targets_.any(reached);  // whatever == ignores
+            return targets_.any(hash(s), reached);
         } else if constexpr (facts::has_goal) {
             return static_cast<bool>(ask<goal_hook>(s));
         } else {
@@ -286,6 +324,13 @@ private:
         if constexpr (fits) hooks_.template call<Hook>(view(s), emit);
     }
 
+    // It takes a copy, so that its caller can keep a small state in registers.
+    using state_argument =
+        std::conditional_t<std::is_trivially_copyable_v<state> && sizeof(state) <= 16, state, const state&>;
+    [[gnu::cold, gnu::noinline]] void check_rank(state_argument s, std::size_t index) const {
+        rank_check_.check(index, hash(s));
+    }
+
     static prospect prospect_of(const value& g, const value& h) {
         if (order::hopeless(h)) return {value{}, g, true};
         return {h, saturated_sum(g, h)};
@@ -293,6 +338,7 @@ private:
 
     hooks<Problem> hooks_;
     [[no_unique_address]] only_if<facts::has_targets, target_set<state>> targets_;
+    [[no_unique_address]] mutable only_if<facts::has_rank, rank_check<model>, 1> rank_check_;
 };
 
 }  // namespace ramify::detail

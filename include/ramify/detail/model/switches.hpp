@@ -22,11 +22,16 @@ inline stats::pruning& find_pruning(pruning_table table, std::string_view name) 
     throw error("no pruning is named '" + std::string(name) + "'; the known ones are " + known);
 }
 
-inline void set_switches(pruning_table table, const options& chosen) {
+// A model's rules promise to keep a best finish, and not every state. So a driver that lists states leaves them off.
+template <class Spec, class Model>
+inline constexpr std::size_t rules_off_by_default = requires { Spec::lists_states; } ? Model::rule_facts::count : 0;
+
+// The first `off_by_default` prunings are off unless they are named, even if they are exact.
+inline void set_switches(pruning_table table, const options& chosen, std::size_t off_by_default = 0) {
     for (stats::pruning& each : table) {
         if (&find_pruning(table, each.name) != &each)
             throw error("two prunings are named '" + std::string(each.name) + "'");
-        each.on = each.exact;
+        each.on = each.exact && &each >= table.data() + off_by_default;
     }
     for (const std::string& name : chosen.with) find_pruning(table, name).on = true;
     for (const std::string& name : chosen.without) find_pruning(table, name).on = false;

@@ -2,6 +2,7 @@
 // their headers take longer to compile than a small search does.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -18,6 +19,13 @@ public:
     void add(std::uint64_t hash, State target) {
         entries_.push_back({std::move(target), hash, newest_[place_of(hash)]});
         newest_[place_of(hash)] = entries_.size();
+    }
+
+    [[nodiscard]] bool few() const { return entries_.size() <= 8; }
+
+    template <class Matches>
+    bool any(Matches matches) const {
+        return std::ranges::any_of(entries_, [&](const entry& each) { return matches(each.target); });
     }
 
     // Whether matches(target) holds for one with this hash.

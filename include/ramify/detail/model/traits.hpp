@@ -2,8 +2,8 @@
 #pragma once
 
 #include <ramify/detail/boxed.hpp>
-#include <ramify/detail/key.hpp>
 #include <ramify/detail/model/hooks.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/pruning.hpp>
 
 #include <algorithm>
@@ -61,9 +61,14 @@ template <class Problem, class... Rules>
 struct rule_traits<Problem, std::tuple<Rules...>> {
     static constexpr bool valid = true;
     static constexpr std::size_t count = sizeof...(Rules);
+    static constexpr std::array<rule_kind, count> kinds{Rules::kind...};
     static constexpr history memory = std::max({history::none, history_of<Problem, Rules>()...});
     static constexpr bool any([[maybe_unused]] rule_kind kind) { return ((Rules::kind == kind) || ...); }
 };
+
+// Several resources in one value.
+template <class T>
+concept Components = HasShape<T, shape::tuple, shape::array>;
 
 template <class Problem>
 struct traits {
@@ -89,8 +94,10 @@ struct traits {
     static constexpr bool has_bound = has<bound_hook>;
     static constexpr bool has_estimate = has<estimate_hook>;
     static constexpr bool has_score = has<score_hook>;
-    static constexpr bool has_resource = has<resource_hook>;
-    static constexpr bool has_dominance = has<dominates_hook> || has_resource;
+    static constexpr bool has_dominance = has<dominates_hook> || has<resource_hook>;
+    // One resource, which puts the states of a key in order. Several are compared in pairs, like dominates().
+    static constexpr bool has_resource = has<resource_hook> && !Components<returned_t<Problem, resource_hook, int>>;
+    static constexpr bool compared_by_user = ComparedByUser<key_type>;
     static constexpr bool has_stage = has<stage_hook>;
     static constexpr bool has_niche = has<niche_hook>;
     static constexpr bool has_rank = has<rank_hook>;

@@ -31,7 +31,13 @@ public:
     };
 
     ranking(meter& memory, const survey<Context>& graph)
-        : graph_(graph), marks_(memory), branches_(memory), steps_(memory), waiting_(memory), open_(memory) {}
+        : graph_(graph),
+          marks_(memory),
+          branches_(memory),
+          steps_(memory),
+          taken_in_(memory),
+          waiting_(memory),
+          open_(memory) {}
 
     // The survey must be solved. Start again after it has grown, and after out_of_memory.
     void start() {
@@ -128,13 +134,16 @@ private:
 
     [[nodiscard]] edge_id edge_of(node_id id, std::size_t index) const { return steps_[branches_[id].first + index]; }
 
-    // Whether a listed route has taken this edge at the branch's fork.
-    [[nodiscard]] bool taken(branch at, edge_id edge) const {
+    // Marks the edges that listed routes have taken at the branch's fork, for taken().
+    void mark_taken(branch at) {
+        ++marking_;
+        taken_in_.fill_to(graph_.edges.size());
         for (const std::size_t fork = at.fork; at.parent != no_node && at.fork == fork; at = branches_[at.parent]) {
-            if (edge_of(at.parent, fork) == edge) return true;
+            taken_in_[edge_of(at.parent, fork)] = marking_;
         }
-        return false;
     }
+
+    [[nodiscard]] bool taken(edge_id edge) const { return taken_in_[edge] == marking_; }
 
     // Divides what is left of a branch, once its best route is listed.
     void split(node_id id) {
@@ -151,9 +160,10 @@ private:
     // An edge back into the stem gives no hope. Counting it would cost a search at every step of a two-way corridor.
     void add_branch(const branch& fresh, node_id from, const value& so_far) {
         typename model::best_value hope;
+        mark_taken(fresh);
         for (edge_id id = graph_.vertices[from].first_out; id < graph_.vertices[from].end_out; ++id) {
             const auto& edge = graph_.edges[id];
-            if (!marks_[edge.to].leads_on || marks_[edge.to].search == search_ || taken(fresh, id)) continue;
+            if (!marks_[edge.to].leads_on || marks_[edge.to].search == search_ || taken(id)) continue;
             hope.add(saturated_sum(saturated_sum(so_far, edge.worth), marks_[edge.to].rest));
         }
         if (!hope) return;
@@ -180,6 +190,7 @@ private:
     void leave_stem(const branch& own) {
         ++search_;
         open_.clear();
+        mark_taken(own);
         node_id fork = source;
         visit(source, {}, no_edge).closed = true;
         for (std::size_t i = 0; i < own.fork; ++i) {
@@ -188,7 +199,7 @@ private:
             visit(fork = graph_.edges[stem].to, g, stem).closed = true;
         }
         for (edge_id out = graph_.vertices[fork].first_out; out < graph_.vertices[fork].end_out; ++out) {
-            if (!taken(own, out)) follow(out);
+            if (!taken(out)) follow(out);
         }
     }
 
@@ -219,9 +230,11 @@ private:
     buffer<mark> marks_;
     buffer<branch> branches_;
     buffer<edge_id> steps_;
+    buffer<std::uint64_t> taken_in_;          // for each edge, the last marking that it was in
     open_list<value, model::sense> waiting_;  // branches
     open_list<value, model::sense> open_;     // vertices
     std::uint64_t search_ = 0;
+    std::uint64_t marking_ = 0;
     bool solving_ = false;  // the search for the first branch's route has begun
 };
 

@@ -5,6 +5,7 @@
 // Rules and dominance promise to keep one best path, not all of them, so neither is applied.
 #pragma once
 
+#include <ramify/detail/line_checks.hpp>
 #include <ramify/detail/storage/buffer.hpp>
 #include <ramify/detail/storage/node_store.hpp>
 #include <ramify/detail/storage/open_list.hpp>
@@ -30,10 +31,13 @@ class survey {
     using value = typename model::value;
     using order = typename model::order;
 
+    static constexpr bool rounded = epsilon_of<value> > 0;
+
 public:
     struct vertex {
         value h{};
         value g{};
+        [[no_unique_address]] only_if<rounded, double> rounding{};  // the most that g can be off
         edge_id via = no_edge;  // the last edge of the best route here, once there is one
         edge_id first_out = 0;
         edge_id end_out = 0;
@@ -63,6 +67,8 @@ public:
         edges.clear();
         open_.clear(&search.budget);
         batch_.clear();
+        most_rounding_ = 0;
+        next_cycle_check_ = 64;
         for (std::uint32_t i = 0; i < search.model.start_count(); ++i) take(search.model.start(i), {});
         store_edges(source);
         follow_edges(source);
@@ -81,7 +87,10 @@ public:
 
     // Expands that vertex. False if the budget interrupted it; then, as after out_of_memory, it can be done again.
     bool grow() {
-        ++search_->budget.expanded;
+        if (++search_->budget.expanded >= next_cycle_check_) {
+            next_cycle_check_ = 2 * search_->budget.expanded;
+            static_cast<void>(route_to(next_));
+        }
         if (!vertices[next_].expanded) {
             batch_.clear();
             each_edge(state_of(next_), [&](const auto& /*move*/, const value& worth, auto make) {
@@ -97,8 +106,32 @@ public:
     [[nodiscard]] bool exhausted() const { return !reach_; }
     [[nodiscard]] bool solved() const { return vertices[sink].via != no_edge; }
 
-    // For a survey that has grown: whether its search has since been reset, which puts the count back to zero.
-    [[nodiscard]] bool abandoned() const { return search_->budget.expanded == 0; }
+    // The best route from the source. A vertex's own value may lag behind an improvement that is on its way there.
+    [[nodiscard]] std::vector<edge_id> route_to(node_id end) const {
+        std::vector<edge_id> route;
+        for (node_id at = end; at != source; at = edges[route.back()].from) {
+            if (route.size() == vertices.size()) fail(improving_cycle);
+            own_allocation([&] { route.push_back(vertices[at].via); });
+        }
+        std::reverse(route.begin(), route.end());
+        return route;
+    }
+
+    // Whether an edge is on a best route to where it leads.
+    [[nodiscard]] bool tied(edge_id id) const {
+        const vertex& to = vertices[edges[id].to];
+        const value g = checked_sum(vertices[edges[id].from].g, edges[id].worth);
+        return to.via == id || !order::improves(to.g, g, rounding_of(to) + rounding_after(edges[id], g));
+    }
+
+    // Whether a path that the graph does not hold yet might tie with the best one.
+    [[nodiscard]] bool may_still_tie() const {
+        if (exhausted() || !reach() || !solved()) return !exhausted();
+        const value& best = vertices[sink].g;
+        return !order::improves(best, *reach(), 2 * most_rounding_) || order::may_improve(*reach(), best);
+    }
+
+    [[nodiscard]] double seconds_to_free() const { return states_.seconds_to_free(); }
 
     // Empty if nothing is left, or if nothing limits what is.
     [[nodiscard]] std::optional<value> reach() const {
@@ -116,7 +149,15 @@ public:
     void play(std::span<const edge_id> route, typename Context::line_type& line) const {
         line.path.assign(1, model::view(state_of(edges[route.front()].to)));
         line.moves.clear();
-        for (const edge_id id : route.subspan(1, route.size() - 2)) play_edge(id, line);
+        solution_check<model> check(search_->model);
+        value g{};
+        check.add(model::begin_at(line.path.back()), g);
+        for (const edge_id id : route.subspan(1, route.size() - 2)) {
+            play_edge(id, line);
+            check.add(model::begin_at(line.path.back()), g = checked_sum(g, edges[id].worth));
+        }
+        if (!check.ends_in(model::begin_at(line.path.back()))) fail("states with equal keys must agree on goal()");
+        check.check_bound();
     }
 
 private:
@@ -146,7 +187,23 @@ private:
             [&](const auto& how, const value& given, auto make) { take_edge(how, model::add({}, given), make); });
     }
 
+    // Where a sum is a maximum, a worse way to a state can still end in a tie, and best routes are not made of best
+    // routes.
+    template <class V>
+    static void require_true_sums([[maybe_unused]] const V& worth) {
+        if constexpr (is_lex<V>) {
+            require_true_sums(worth.first);
+            require_true_sums(worth.second);
+        } else if constexpr (!Number<V>) {
+            const auto differ = [](const V& a, const V& b) { return a < b || b < a; };
+            if (differ(worth, V{}) && !differ(static_cast<V>(worth + worth), worth)) {
+                fail("all_paths and k_best need values that add up, and these take the largest edge");
+            }
+        }
+    }
+
     void take(state&& s, const value& worth) {
+        require_true_sums(worth);
         const std::uint64_t place = states_.place_of(s);
         batch_.add(std::move(s), worth, place);
     }
@@ -158,10 +215,8 @@ private:
 
     // No vertex for a dead end.
     node_id vertex_for(waiting& next) {
-        node_id id = states_.find(next.s, next.place);
-        if constexpr (model::has_dominance) {
-            while (id != no_node && !twins(states_[id].state, next.s)) id = states_[id].next;
-        }
+        const node_id id =
+            states_.find_twin(next.s, next.place, [&](const auto& old) { return twins(old.state, next.s); });
         if (id != no_node) {
             ++search_->rules.duplicates().hits;
             return id + 2;
@@ -196,14 +251,30 @@ private:
         edges.push({from, to, worth, std::exchange(vertices[to].newest_in, static_cast<edge_id>(edges.size()))});
     }
 
+    static double rounding_of([[maybe_unused]] const vertex& at) {
+        if constexpr (rounded) {
+            return at.rounding;
+        } else {
+            return 0;
+        }
+    }
+
+    // An edge's own value and the sum `g` are each off by half an epsilon at most.
+    [[nodiscard]] double rounding_after(const edge& last, const value& g) const {
+        return rounding_of(vertices[last.from]) + epsilon_of<value> / 2 * (magnitude(last.worth) + magnitude(g));
+    }
+
     void follow_edges(node_id from) {
         for (edge_id id = vertices[from].first_out; id < vertices[from].end_out; ++id) {
             const value g = checked_sum(vertices[from].g, edges[id].worth);
             vertex& to = vertices[edges[id].to];
-            if (to.via != no_edge && !order::improves(g, to.g)) continue;
-            if (edges[id].to == from) fail("a cycle improves the value");
+            const double rounding = rounding_after(edges[id], g);
+            most_rounding_ = std::max(most_rounding_, rounding);
+            if (to.via != no_edge && !order::improves(g, to.g, rounding + rounding_of(to))) continue;
+            if (edges[id].to == from) fail(improving_cycle);
             open_.make_room();
             to.g = g;
+            to.rounding = rounding;
             to.via = id;
             if (edges[id].to != sink) enqueue(edges[id].to);
         }
@@ -249,6 +320,8 @@ private:
     typename model::best_value reach_;
     node_id next_ = 0;
     std::uint64_t tickets_ = 0;
+    std::uint64_t next_cycle_check_ = 0;
+    double most_rounding_ = 0;
 };
 
 }  // namespace ramify::detail

@@ -93,7 +93,9 @@ public:
     {
         const bool fresh = count > capacity();
         if (fresh) {
-            if (count > most || chunk::round_up(count * sizeof(T)) - bytes_ > memory_->room()) throw out_of_memory{};
+            if (count > most) throw out_of_memory{};
+            const std::size_t more = chunk::round_up(count * sizeof(T)) - bytes_;
+            if (more > memory_->room_for(more)) throw out_of_memory{};
             release();
             adopt(chunk::make(*memory_, count * sizeof(T), alignof(T)), 0);
         }

@@ -16,7 +16,6 @@ namespace ramify::detail {
 template <class Context, class Extra = nothing<>>
 class graph : public intake<Context, Extra> {
     using way_in = intake<Context, Extra>;
-    using value = typename Context::value;
 
 public:
     typename way_in::store nodes;
@@ -54,15 +53,26 @@ public:
         return store_batch([] {}, [](node_id /*unused*/, const auto& /*unused*/) {});
     }
 
-    value trace(typename Context::mark mark, typename Context::line_type& line) {
-        return trace(this->marks[mark], line);
+    [[nodiscard]] std::size_t length(typename Context::mark mark) const {
+        return length_of(this->marks[mark], link_of());
     }
 
-    value trace(link last, typename Context::line_type& line) {
-        return replay(this->search(), last, [&](node_id id) { return nodes[id].from(); }, choices_, line);
+    void play(typename Context::mark mark, line_visitor<Context>& visit) {
+        play_choices(this->search(), choices_to(this->marks[mark]), visit);
     }
+
+    void play_latest(line_visitor<Context>& visit) {
+        if (nodes.size() > 0) play_choices(this->search(), choices_to(nodes[nodes.size() - 1].from()), visit);
+    }
+
+    // Until the next call.
+    std::span<const std::uint32_t> choices_to(link last) { return choices_of(last, link_of(), choices_); }
 
 private:
+    [[nodiscard]] auto link_of() const {
+        return [this](node_id id) { return nodes[id].from(); };
+    }
+
     std::vector<std::uint32_t> choices_;
 };
 

@@ -8,6 +8,7 @@
 #include <limits>
 #include <memory>
 #include <new>
+#include <ramify/detail/storage/system_memory.hpp>
 
 #if defined(__linux__) && !defined(RAMIFY_PORTABLE)
 #include <sys/mman.h>
@@ -40,6 +41,17 @@ void grow_to(Vector& list, std::size_t count, Make make) {
     while (list.size() < count) own_allocation([&] { list.push_back(make()); });
 }
 
+// The limit of a search that was given none, and holds so many bytes. Linux would kill it rather than refuse it more.
+[[gnu::cold, gnu::noinline]] inline std::size_t default_limit(std::size_t held) {
+    constexpr double share = 0.8;
+    constexpr auto most = static_cast<double>(std::numeric_limits<std::size_t>::max()) / 2;
+    const double available = own_allocation([] { return available_memory(); });
+    return static_cast<std::size_t>(std::min(share * (static_cast<double>(held) + std::min(available, most)), most));
+}
+
+// A search that holds less than this does not ask the system what is available.
+inline constexpr std::size_t large_search = std::size_t{16} << 20;
+
 // Threads share it, which costs little: it is touched only when something grows.
 class meter {
 public:
@@ -47,6 +59,31 @@ public:
 
     std::size_t limit = unlimited;
     std::atomic<std::size_t> ceiling = unlimited;  // a second limit, for memory that others take: see resident.hpp
+
+    std::atomic<std::size_t> promised = 0;  // the part of used() that is set aside, and not yet taken
+
+    // Call before each run.
+    void begin(std::size_t given_limit) {
+        limit = given_limit;
+        default_limit_.store(unlimited, std::memory_order_relaxed);
+        next_look_.store(large_search, std::memory_order_relaxed);
+    }
+
+    // The limit, as it would be if so many more bytes were wanted. Others take memory too, so a default one is looked
+    // up again whenever the search has grown by an eighth.
+    std::size_t limit_for(std::size_t wanted) {
+        const std::size_t total = used_ + std::min(wanted, unlimited / 4);
+        if (limit == unlimited && total > next_look_) {
+            next_look_ = total + total / 8;
+            default_limit_ = default_limit(used_ - std::min<std::size_t>(used_, promised));
+        }
+        return std::min<std::size_t>(limit, default_limit_);
+    }
+
+    [[nodiscard]] std::size_t room_for(std::size_t wanted) {
+        limit_for(wanted);
+        return room();
+    }
 
     [[nodiscard]] std::size_t used() const { return used_; }
     [[nodiscard]] std::size_t peak() const { return peak_; }
@@ -56,6 +93,7 @@ public:
     // another thread may want the same room.
     template <class Obtain>
     void add(std::size_t bytes, Obtain obtain) {
+        limit_for(bytes);
         std::size_t before = used_;
         do {
             if (bytes > room_after(before)) throw out_of_memory{};
@@ -76,12 +114,14 @@ public:
 
 private:
     [[nodiscard]] std::size_t room_after(std::size_t taken) const {
-        const std::size_t most = std::min<std::size_t>(limit, ceiling);
+        const std::size_t most = std::min<std::size_t>({limit, ceiling, default_limit_});
         return most - std::min(most, taken);
     }
 
     std::atomic<std::size_t> used_ = 0;
     std::atomic<std::size_t> peak_ = 0;
+    std::atomic<std::size_t> default_limit_ = unlimited;
+    std::atomic<std::size_t> next_look_ = large_search;
 };
 
 inline constexpr std::size_t huge_page = std::size_t{2} << 20;

@@ -32,7 +32,8 @@ public:
     // Call after clear(). The table stays in use if the array would be too large.
     void use_ranks(std::size_t count) {
         if (count > by_rank.size() || first_entry > no_node - id_table::most_ids) {
-            if (count > most_ranks || count > by_rank.size() + memory_->room() / 2 / sizeof(node_id)) return;
+            if (count > most_ranks) return;
+            if (count > by_rank.size() + memory_->room_for(count * sizeof(node_id)) / 2 / sizeof(node_id)) return;
             by_rank.assign_zeros(count);
             first_entry = 1;
         }

@@ -9,6 +9,7 @@
 #include <ramify/detail/storage/node.hpp>
 #include <ramify/detail/storage/node_index.hpp>
 #include <ramify/detail/storage/rivals.hpp>
+#include <ramify/detail/storage/teardown.hpp>
 #include <ramify/result.hpp>
 
 #include <algorithm>
@@ -46,7 +47,10 @@ public:
         unlisted_ = 0;
         index_.clear(size(), expected);
         nodes_.clear();
-        if constexpr (Ranked) index_.use_ranks(hooks.ranks());
+        if constexpr (Ranked) {
+            index_.use_ranks(hooks.ranks());
+            if (direct()) hooks.watch_ranks();
+        }
     }
 
     [[nodiscard]] node_id size() const { return static_cast<node_id>(nodes_.size()); }
@@ -54,6 +58,8 @@ public:
     const node& operator[](node_id id) const { return nodes_[id]; }
     node* begin() { return nodes_.begin(); }
     node* end() { return nodes_.end(); }
+
+    [[nodiscard]] double seconds_to_free() const { return detail::seconds_to_free(nodes_); }
 
     // Call before adding. False if interrupted() asked for a pause.
     template <class Interrupted>
@@ -119,6 +125,19 @@ public:
     [[nodiscard]] node_id find(const item& s, std::uint64_t place) const {
         // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the slot is only read
         return index_.id_in(const_cast<node_store*>(this)->slot_for(s, place));
+    }
+
+    // The first live node with this state's key for which is_it(node) holds, if any. Dominance must be off.
+    template <class IsIt>
+    [[nodiscard]] node_id find_twin(const item& s, std::uint64_t place, IsIt is_it) const {
+        node_id id = find(s, place);
+        if constexpr (has_resource) {
+            id = rival_tree<Items>::nearest_above(*items_, nodes_.begin(), id, s);
+            return id != no_node && is_it(nodes_[id]) ? id : no_node;
+        } else {
+            while (id != no_node && !is_it(nodes_[id])) id = rival_list<Items>::after(nodes_[id]);
+            return id;
+        }
     }
 
     // The best live node that is, or dominates, this state.

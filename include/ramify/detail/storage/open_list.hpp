@@ -98,8 +98,9 @@ public:
     void spread() {
         for (unsigned done = 1; spreading_ != no_node; ++done) {
             if (done % 256 == 0 && limits_ != nullptr && limits_->out_of_time()) throw interruption{};
-            spreading_ =
-                empty_block(spreading_, blocks_[spreading_].newer, [&](const entry& e) { file(e, key_of(e)); });
+            spreading_ = empty_block(spreading_, blocks_[spreading_].newer, [&]([[maybe_unused]] const entry& e) {
+                if constexpr (radix) file(e, key_of(e));
+            });
         }
     }
 

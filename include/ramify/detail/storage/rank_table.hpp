@@ -56,7 +56,8 @@ public:
     // False if there are too many ranks for arrays.
     bool start(std::size_t count, keep kept) {
         const std::size_t eighths = kept == keep::counts ? 1 : kept == keep::values ? 9 : 33;
-        if (count / 8 > std::min<std::uint64_t>(most_bytes, memory_->limit / 2) / eighths) return false;
+        if (count / 8 > most_bytes / eighths) return false;
+        if (count / 8 * eighths > memory_->limit_for(count / 8 * eighths) / 2) return false;
         count_ = count;
         reached_.clear();
         seen_.assign_zeros(count / 64 + 1);

@@ -15,18 +15,28 @@ public:
     explicit reservation(meter& memory) : memory_(&memory) {}
     reservation(const reservation&) = delete;
     reservation& operator=(const reservation&) = delete;
-    reservation(reservation&& other) noexcept : memory_(other.memory_), bytes_(std::exchange(other.bytes_, 0)) {}
+    reservation(reservation&& other) noexcept
+        : memory_(other.memory_),
+          bytes_(std::exchange(other.bytes_, 0)),
+          promised_(std::exchange(other.promised_, 0)) {}
     reservation& operator=(reservation&& other) noexcept {
         std::swap(memory_, other.memory_);
         std::swap(bytes_, other.bytes_);
+        std::swap(promised_, other.promised_);
         return *this;
     }
-    ~reservation() { memory_->remove(bytes_); }
+    ~reservation() {
+        if (bytes_ == 0) return;
+        memory_->promised -= promised_;
+        memory_->remove(bytes_);
+    }
 
     // For what is yet to be built.
     void at_least(std::size_t bytes) {
         if (bytes <= bytes_) return;
         memory_->add(bytes - bytes_);
+        memory_->promised += bytes - bytes_;
+        promised_ += bytes - bytes_;
         bytes_ = bytes;
     }
 
@@ -53,6 +63,7 @@ private:
 
     meter* memory_;
     std::size_t bytes_ = 0;
+    std::size_t promised_ = 0;  // of those
 };
 
 }  // namespace ramify::detail

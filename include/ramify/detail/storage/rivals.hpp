@@ -3,7 +3,7 @@
 #pragma once
 
 #include <ramify/detail/inline.hpp>
-#include <ramify/detail/key.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/detail/storage/id_table.hpp>
 #include <ramify/result.hpp>
 

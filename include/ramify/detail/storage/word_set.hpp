@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <ramify/detail/key.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/detail/storage/buffer.hpp>
 #include <ramify/detail/storage/hash_range.hpp>
 #include <ramify/detail/storage/memory.hpp>
@@ -18,9 +18,7 @@ namespace ramify::detail {
 
 // Its bytes are all there is to it: the user has given it no hash that might leave some out.
 template <class Key>
-concept WordKey = sizeof(Key) <= 8 && std::has_unique_object_representations_v<Key> &&
-                  (std::is_scalar_v<Key> || form_of<Key>() == key_form::bytes ||
-                   (form_of<Key>() == key_form::range && ByteRange<Key> && std::is_aggregate_v<Key>));
+concept WordKey = sizeof(Key) <= 8 && HashedAsBytes<Key>;
 
 class word_set {
 public:

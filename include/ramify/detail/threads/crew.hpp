@@ -39,7 +39,8 @@ public:
         const std::size_t parts =
             std::min({std::max<std::size_t>(wanted, 1), parents, std::max(fewest_parts, 2 * threads)});
         if (!anyway && (parts < 2 || worked_ < before_sharing)) return {};
-        const double fraction = std::min(1.0, longest_round * static_cast<double>(threads) / all);
+        const double longest = longest_round * static_cast<double>(threads);
+        const double fraction = longest / std::max(all, longest);
         return {std::max(parts, static_cast<std::size_t>(fraction * static_cast<double>(parents))), parts};
     }
 

@@ -9,7 +9,7 @@
 // A table that holds no ids is asked and entered at once, in step 1.
 #pragma once
 
-#include <ramify/detail/key.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/detail/storage/buffer.hpp>
 #include <ramify/detail/storage/hash_range.hpp>
 #include <ramify/detail/storage/id_table.hpp>

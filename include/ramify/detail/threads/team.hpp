@@ -85,8 +85,7 @@ private:
     // Each helper maps a stack and an arena of malloc. Under `ulimit -v` they may have a quarter of what is left.
     static double affordable() {
         constexpr double bytes_each = 72 << 20;
-        const auto most = process_size::most_mapped();
-        return most ? (*most - process_size::now().mapped) / 4 / bytes_each : most_threads;
+        return process_size::now().room_under_ulimit() / 4 / bytes_each;
     }
 
     void hire() {

@@ -1,9 +1,9 @@
 // The claims that can be checked at one state, by comparing one hook with another.
 #pragma once
 
-#include <ramify/detail/key.hpp>
+#include <ramify/detail/reflect/fingerprint.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/inspect/detail/edge_list.hpp>
-#include <ramify/inspect/detail/fingerprint.hpp>
 #include <ramify/inspect/detail/rounding.hpp>
 #include <ramify/inspect/detail/subject.hpp>
 

@@ -4,8 +4,8 @@
 #include <ramify/detail/budget.hpp>
 #include <ramify/detail/model/switches.hpp>
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/reflect/fingerprint.hpp>
 #include <ramify/detail/replay.hpp>
-#include <ramify/inspect/detail/fingerprint.hpp>
 #include <ramify/inspect/detail/rounding.hpp>
 #include <ramify/inspect/detail/subject.hpp>
 #include <ramify/options.hpp>
@@ -91,7 +91,8 @@ public:
     }
 
     [[nodiscard]] bool clearly_better(const V& a, const V& b) const {
-        return facts.maximising ? clearly_less(b, a, largest_) : clearly_less(a, b, largest_);
+        const double rounding = cancellation<V>(largest_);
+        return facts.maximising ? clearly_less(b, a, rounding) : clearly_less(a, b, rounding);
     }
 
     // Having no finish at all is worst.

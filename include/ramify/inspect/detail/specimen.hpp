@@ -4,9 +4,9 @@
 #include <ramify/detail/model/checks.hpp>
 #include <ramify/detail/model/expander.hpp>
 #include <ramify/detail/model/model.hpp>
+#include <ramify/detail/reflect/fingerprint.hpp>
 #include <ramify/detail/replay.hpp>
 #include <ramify/inspect/detail/edge_list.hpp>
-#include <ramify/inspect/detail/fingerprint.hpp>
 #include <ramify/inspect/detail/hook_checks.hpp>
 #include <ramify/inspect/detail/subject.hpp>
 
@@ -181,7 +181,8 @@ private:
 
     static constexpr state_id first_child = state_id{1} << 31;
     static constexpr bool remembers = !std::same_as<state, user_state>;
-    static constexpr bool may_store_key = std::integral<key_type> && field_count<user_state>() > 1 &&
+    static constexpr bool may_store_key = std::integral<key_type> && Transparent<user_state> &&
+                                          field_count<user_state>() > 1 &&
                                           std::equality_comparable<user_state>&& Hashable<user_state>;
 
     static constexpr rule_set rules_of([[maybe_unused]] rule_kind kind) {
@@ -194,7 +195,8 @@ private:
 
     static fingerprint print_of(const state& s) {
         if constexpr (remembers) {
-            return fingerprint{}.add(s.now).add(s.last).add(s.previous);
+            fingerprint taken = fingerprint{}.add(s.now).add(s.previous).add(static_cast<bool>(s.last));
+            return s.last ? taken.add(*s.last) : taken;
         } else {
             return fingerprint{}.add(s);
         }

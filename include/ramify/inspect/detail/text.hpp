@@ -1,8 +1,8 @@
-// Putting values, moves and names into words, and keeping them text in each format.
+// Putting counts and names into words, and keeping them text in each format.
 #pragma once
 
-#include <ramify/detail/fields.hpp>
 #include <ramify/detail/objective.hpp>
+#include <ramify/detail/reflect/text.hpp>
 
 #include <array>
 #include <charconv>
@@ -25,12 +25,6 @@ inline std::string joined(std::initializer_list<std::string_view> parts) {
     return text;
 }
 
-// Unlike printf, this ignores the locale.
-std::string number_text(auto value, auto... format) {
-    std::array<char, 400> digits{};
-    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value, format...).ptr};
-}
-
 inline std::string with_commas(std::uint64_t count) {
     std::string digits = std::to_string(count);
     for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
@@ -39,42 +33,6 @@ inline std::string with_commas(std::uint64_t count) {
 
 inline std::string counted(std::uint64_t count, std::string_view noun) {
     return joined({with_commas(count), " ", noun, count == 1 ? "" : "s"});
-}
-
-template <class T>
-concept Streamable = requires(std::ostream& out, const T& value) { out << value; };
-
-// By to_string or <<, or else part by part.
-template <class T>
-std::string value_text(const T& value) {
-    const auto list = [](const auto&... parts) {
-        std::string text;
-        ((text += (text.empty() ? "" : ", ") + value_text(parts)), ...);
-        return '(' + text + ')';
-    };
-    if constexpr (std::same_as<T, char>) {
-        return {value};
-    } else if constexpr (Number<T>) {
-        return number_text(+value);
-    } else if constexpr (requires { std::string(to_string(value)); }) {
-        return std::string(to_string(value));
-    } else if constexpr (std::is_enum_v<T> && (std::convertible_to<T, int> || !Streamable<T>)) {
-        return number_text(+static_cast<std::underlying_type_t<T>>(value));
-    } else if constexpr (Streamable<T> && !std::is_array_v<T>) {
-        std::ostringstream out;
-        out << value;
-        return out.str();
-    } else if constexpr (std::ranges::forward_range<const T>) {
-        std::string text;
-        for (const auto& each : value) text += (text.empty() ? "" : " ") + value_text(each);
-        return '[' + text + ']';
-    } else if constexpr (requires { std::tuple_size<T>::value; }) {
-        return std::apply(list, value);
-    } else if constexpr (field_count<T>() > 0) {
-        return with_fields(value, list);
-    } else {
-        return "?";
-    }
 }
 
 // In UTF-8.

@@ -85,16 +85,19 @@ public:
         const score merit = take_merit(from, f);
         const std::uint32_t depth = model::has_stage ? from.take<std::uint32_t>() : depth_;
         const auto niche = static_cast<std::uint32_t>(search_.model.niche(s));
-        pool_type& into = pool_for(search_.model.stage(s));
+        const std::int64_t stage = search_.model.stage(s);
+        pool_type& into = pool_for(stage);
         const std::uint64_t place = into.nodes.place_of(s);
-        batch_.add(std::move(s), g, way, details{f, merit, depth, niche, from.sender(), depth_limit_ != no_node}, place,
-                   into);
+        batch_
+            .add(std::move(s), g, way, details{f, merit, depth, niche, from.sender(), depth_limit_ != no_node}, place,
+                 into)
+            .remembered = kept_.size() > 0 && stage == stage_;
         if (batch_.size() >= batch_size) store();
     }
 
     void store() {
         for (waiting& each : batch_) {
-            if (!layered() && kept_.covers(each.fresh.state, each.fresh.g, each.place)) continue;
+            if (each.remembered && kept_.covers(each.fresh.state, each.fresh.g, each.place)) continue;
             each.into->nodes.make_room(1, crew_.interruption());
             each.into->reach.add(each.fresh.extra.f);
             each.into->nodes.add(std::move(each.fresh), each.place);
@@ -126,6 +129,7 @@ private:
         node fresh;
         std::uint64_t place;
         pool_type* into;
+        bool remembered = false;  // its key may be among those that were kept
 
         waiting(state&& s, const value& g, link from, const details& more, std::uint64_t where, pool_type& chosen)
             : fresh(std::move(s), g, from, more), place(where), into(&chosen) {}
@@ -160,7 +164,6 @@ private:
         depth_ = 0;
         stages_begun_ = expected_ = 0;
         kept_.start(search_.model, search_.rules.duplicates(), search_.rules.dominance());
-        if (!layered()) kept_.make_room(0, uninterrupted);
         crew_.take_starts(*this, [&](std::uint32_t i) { consider(search_.model.start(i), {}, 0, {no_node, i}); });
     }
 
@@ -185,12 +188,20 @@ private:
         layer_ = std::move(pools_.extract(stage).mapped());
         ids_.clear();
         for (const node& each : next.nodes) ids_.push(trail_.add(pool_type::link_to(each)));
-        if (!layered()) remember_layer();
 
         const bool new_stage = stages_begun_ == 0 || stage != stage_;
         stages_begun_ += new_stage;
+        if (new_stage) {
+            layers_in_stage_ = 0;
+            kept_.start(search_.model, search_.rules.duplicates(), search_.rules.dominance());
+        }
+        if (!layered() || (depth_limit_ == no_node && layers_in_stage_++ >= long_stage)) remember_layer();
         stage_ = stage;
         ++depth_;
+        if (depth_limit_ == no_node) {
+            const auto newest = ids_.empty() ? std::nullopt : std::optional(link_of(ids_.back()));
+            check_for_cycle(crew_.ranks, search_, depth_, newest, [&](node_id id) { return link_of(id); });
+        }
         // States in the middle of a stage are not fair to compare, once there has been a whole one.
         if (!search_.solution && (new_stage || stages_begun_ == 1)) mark_closest();
     }
@@ -280,7 +291,7 @@ private:
         if constexpr (model::has_score) {
             score merit = search_.model.score(s);
             if constexpr (std::floating_point<score>) {
-                if (std::isnan(merit)) fail("a score is NaN");
+                if (is_nan(merit)) fail("a score is NaN");
             }
             return merit;
         } else if constexpr (model::has_estimate) {
@@ -314,6 +325,7 @@ private:
     std::uint32_t depth_ = 0;  // of the children, if there are no stages
     std::int64_t stage_ = 0;
     std::size_t stages_begun_ = 0;
+    std::size_t layers_in_stage_ = 0;
     std::size_t expected_ = 0;  // candidates, for sizing a new pool's index
     best_value lost_;           // the best f that the width has cut
     best_value too_deep_;       // and the depth

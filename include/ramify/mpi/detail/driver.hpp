@@ -3,7 +3,7 @@
 #pragma once
 
 #include <ramify/detail/driver.hpp>
-#include <ramify/detail/serial/serial.hpp>
+#include <ramify/detail/model/saving.hpp>
 #include <ramify/mpi/detail/runtime.hpp>
 #include <ramify/mpi/detail/session.hpp>
 #include <ramify/mpi/world.hpp>

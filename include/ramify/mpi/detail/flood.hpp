@@ -136,6 +136,7 @@ private:
         index_.clear(expected);
         if (table_ == table::words) words_.start(expected);
         if (table_ == table::bits) bits_.start(rank_count_);
+        if constexpr (model::has_rank) search_.model.watch_ranks();
     }
 
     // False if no rank had a state left.

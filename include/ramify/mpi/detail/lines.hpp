@@ -2,6 +2,8 @@
 // is wanted, by following it back from rank to rank and then replaying it.
 #pragma once
 
+#include <bit>
+#include <ramify/detail/line_checks.hpp>
 #include <ramify/detail/replay.hpp>
 #include <ramify/mpi/detail/mail.hpp>
 
@@ -26,10 +28,9 @@ struct leg {
     far_link next;
 };
 
-// Every rank gives the same `last`, and gets the line and its value. link_of(id) knows the nodes of this rank.
-template <class Context, class LinkOf>
-typename Context::value trace(channel& ranks, Context& search, far_link last, LinkOf link_of,
-                              typename Context::line_type& line) {
+// Every rank gives the same `last`, and gets the line's ordinals. link_of(id) knows the nodes of this rank.
+template <class LinkOf>
+std::vector<std::uint32_t> choices_of(channel& ranks, far_link last, LinkOf link_of) {
     std::vector<std::uint32_t> choices{last.ordinal};
     while (last.parent != no_node) {
         leg own{{}, last};
@@ -42,7 +43,19 @@ typename Context::value trace(channel& ranks, Context& search, far_link last, Li
         last = walked.next;
     }
     std::ranges::reverse(choices);
-    return replay(search, choices, line);
+    return choices;
+}
+
+// On all ranks, at the start of each layer: now and then, looks for a cycle that improves the value on a line that
+// leads into it. `own` is the end of one such line, if this rank has any.
+template <class Context, class LinkOf>
+void check_for_cycle(channel& ranks, Context& search, std::size_t layers, std::optional<far_link> own, LinkOf link_of) {
+    if (!cycle_check<Context>::needed || layers < 16 || !std::has_single_bit(layers)) return;
+    for (const std::optional<far_link>& last : gather(ranks, own)) {
+        if (!last) continue;
+        cycle_check<Context> check(search);
+        return play_choices(search, choices_of(ranks, *last, link_of), check);
+    }
 }
 
 // The user's score, or else the value so far plus the estimate.

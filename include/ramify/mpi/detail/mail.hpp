@@ -2,8 +2,8 @@
 #pragma once
 
 #include <ramify/detail/inline.hpp>
-#include <ramify/detail/key.hpp>
-#include <ramify/detail/serial/serial.hpp>
+#include <ramify/detail/model/saving.hpp>
+#include <ramify/detail/reflect/key.hpp>
 #include <ramify/mpi/detail/channel.hpp>
 
 #include <algorithm>

@@ -2,9 +2,12 @@
 // engine(crew&), run(settings) and link_of(id), and then either `lines` or, if it only explores, layers().
 #pragma once
 
+#include <ramify/detail/checkpoint/fingerprint.hpp>
 #include <ramify/detail/context.hpp>
+#include <ramify/detail/incumbent_check.hpp>
+#include <ramify/detail/model/saving.hpp>
+#include <ramify/detail/model/saving_check.hpp>
 #include <ramify/detail/model/switches.hpp>
-#include <ramify/detail/serial/serial.hpp>
 #include <ramify/mpi/detail/crew.hpp>
 #include <ramify/mpi/detail/lines.hpp>
 #include <ramify/mpi/result.hpp>
@@ -80,24 +83,28 @@ public:
     context_type& search() { return search_; }
     engine_type& engine() { return engine_; }
 
-    typename model::value trace(far_link last, typename context_type::line_type& line) {
-        return distributed::trace(*ranks_, search_, last, [&](node_id id) { return engine_.link_of(id); }, line);
+    std::vector<std::uint32_t> choices_to(far_link last) {
+        return distributed::choices_of(*ranks_, last, [&](node_id id) { return engine_.link_of(id); });
     }
+
+    void trace(far_link last, typename context_type::line_type& line) { replay(search_, choices_to(last), line); }
 
 private:
     terms prepare(const typename Spec::settings& settings, const options& chosen, bool has_callback) {
         if (!chosen.checkpoint.file.empty()) fail("a search over MPI cannot write a checkpoint");
         if (!(chosen.gap >= 0)) fail("the gap must be zero or more");
         if (chosen.gap > 0 && !Number<typename model::value>) fail("a gap needs values that are numbers");
-        set_switches(search_.rules.counts.prunings, chosen);
-        memory_.limit = chosen.memory_limit;
+        set_switches(search_.rules.counts.prunings, chosen, rules_off_by_default<Spec, model>);
+        if (solves && search_.solution) incumbent_check<model>::run(search_.model);
+        memory_.begin(chosen.memory_limit);
         crew_.begin(chosen, solves);
 
         terms agreed{fingerprint(settings), chosen.node_limit, chosen.memory_limit, has_callback};
         for (const terms& each : gather(*ranks_, agreed)) {
             if (each.fingerprint != agreed.fingerprint) {
                 fail(
-                    "every rank must run the same driver on the same problem, with the same settings and prunings, "
+                    "every rank must run the same driver on the same problem and instance, with the same settings and "
+                    "prunings, "
                     "and a key must hash alike on all");
             }
             agreed.node_limit = std::min(agreed.node_limit, each.node_limit);
@@ -107,9 +114,14 @@ private:
         return agreed;
     }
 
-    [[nodiscard]] std::uint64_t fingerprint(const typename Spec::settings& settings) const {
+    [[nodiscard]] std::uint64_t fingerprint(const typename Spec::settings& settings) {
+        problem_digest<context_type> behaviour(search_);  // for what cannot be seen of the instance
+        const sample<context_type> first = behaviour.add_sample(horizon::of(settings));
+        refuse_addresses(search_, first);
+        if (!saved_as_bytes<model>) check_round_trips(search_, first);
+
         digest all;
-        all(std::string(Spec::name), search_.model.cutoff(), search_.solution);
+        all(std::string(Spec::name), behaviour.result(), instance_digest::of(search_.model).value);
         Spec::describe(all, settings);
         for (const stats::pruning& each : search_.rules.counts.prunings) all(each.on);
         for (std::uint32_t i = 0; i < search_.model.start_count(); ++i) all(search_.model.hash(search_.model.start(i)));
@@ -152,9 +164,9 @@ private:
             const auto closest = engine_.lines.closest.agree(*ranks_);
             if (search_.model.start_count() > 0) trace(closest ? closest->last : far_link{}, result.closest);
         } else if (const auto best = engine_.lines.best.agree(*ranks_)) {
-            const auto replayed = trace(best->last, result);
-            // Floating sums may differ in their last digits, since the compiler is free to fuse operations.
-            if (std::integral<typename model::value> && model::order::better(*result.value, replayed)) fail(impure);
+            const std::vector<std::uint32_t> choices = choices_to(best->last);
+            solution_writer<context_type> writer(search_, result, choices.size(), false);
+            play_choices(search_, choices, writer);
         } else if (const auto* known = search_.model.incumbent()) {
             result.path = known->path;
             result.moves = known->moves;

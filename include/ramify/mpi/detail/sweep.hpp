@@ -40,13 +40,15 @@ public:
 
     void run([[maybe_unused]] const auto& settings) {
         if constexpr (!Solving) {
-            if (!Number<value> && !std::isinf(settings.radius)) fail("a radius needs values that are numbers");
+            if (!Number<value> && settings.radius < unbounded) fail("a radius needs values that are numbers");
             radius_ = settings.radius;
         }
         nodes_.start(search_.model, search_.rules.duplicates(), search_.rules.dominance());
         crew_.take_starts(*this, [&](std::uint32_t i) { offer(search_.model.start(i), {}, {no_node, i}); });
         for (node_id first = 0;; first = layer_ends_.back()) {
             layer_ends_.push(nodes_.size());
+            const auto newest = first < nodes_.size() ? std::optional(link_of(nodes_.size() - 1)) : std::nullopt;
+            check_for_cycle(crew_.ranks, search_, layer_ends_.size(), newest, [&](node_id id) { return link_of(id); });
             this_layer_ = std::exchange(next_layer_, {});
             const auto each = [&](std::size_t i) { expand(first + static_cast<node_id>(i)); };
             if (!crew_.take_layer(*this, nodes_.size() - first, each)) return;
@@ -174,7 +176,7 @@ private:
     buffer<node_id> layer_ends_;  // of the layers that have been begun
     typename model::best_value this_layer_;
     typename model::best_value next_layer_;
-    double radius_ = std::numeric_limits<double>::infinity();
+    double radius_ = unbounded;
 };
 
 }  // namespace ramify::detail::distributed

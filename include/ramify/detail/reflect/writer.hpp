@@ -2,8 +2,7 @@
 // optional a flag and its value, anything else its parts in turn.
 #pragma once
 
-#include <ramify/detail/key.hpp>
-#include <ramify/detail/serial/savable.hpp>
+#include <ramify/detail/reflect/savable.hpp>
 
 #include <bit>
 #include <concepts>
@@ -42,7 +41,7 @@ protected:
             thing.save(self);
         } else if constexpr (form == saved_form::bytes) {
             self.put_bytes(thing);
-        } else if constexpr (form == saved_form::optional) {
+        } else if constexpr (form == saved_form::nullable) {
             put(static_cast<bool>(thing));
             if (thing) put(*thing);
         } else if constexpr (form == saved_form::container) {
@@ -85,52 +84,6 @@ private:
     }
 
     std::vector<std::byte>& bytes_;
-};
-
-// A hash of what a writer would be given, which depends neither on padding nor on the order of an unordered container.
-class digest : public saver<digest> {
-public:
-    void raw(const void* data, std::size_t size) { hash_ = mix_bytes(hash_ + size, data, size); }
-    [[nodiscard]] std::uint64_t value() const { return hash_; }
-
-private:
-    friend saver;
-
-    template <class T>
-    void put_bytes(const T& thing) {
-        if constexpr (std::has_unique_object_representations_v<T>) {
-            raw(std::addressof(thing), sizeof thing);
-        } else if constexpr (std::floating_point<T>) {
-            put(std::bit_cast<std::uint64_t>(static_cast<double>(thing)));
-        } else if constexpr (HasParts<T>) {
-            each_part(thing, [&](const auto& part) { put(part); });
-        } else if constexpr (requires { std::hash<T>{}(thing); }) {
-            put(std::hash<T>{}(thing));
-        } else {  // where padding cannot be told from data, all is left out
-#if __has_builtin(__builtin_clear_padding)
-            T copy = thing;
-            __builtin_clear_padding(std::addressof(copy));
-            raw(std::addressof(copy), sizeof copy);
-#endif
-        }
-    }
-
-    template <class R>
-    void put_elements(const R& range) {
-        if constexpr (requires { typename R::hasher; }) {
-            std::uint64_t sum = 0;
-            for (const auto& each : range) {
-                digest one;
-                one(each);
-                sum += one.value();
-            }
-            put(sum);
-        } else {
-            put_each(range);
-        }
-    }
-
-    std::uint64_t hash_ = 0x13198A2E03707344;
 };
 
 }  // namespace ramify::detail

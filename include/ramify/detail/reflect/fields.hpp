@@ -47,7 +47,10 @@ consteval std::size_t field_count() {
 }
 #undef RAMIFY_FIELDS
 
-// Returns visit(fields...).
+template <class... Parts>
+struct parts {};
+
+// Returns visit(fields...). A mutable field is passed without const.
 template <class T, class Visit>
 auto with_fields(const T& object, Visit visit) {
     constexpr std::size_t count = field_count<T>();
@@ -86,15 +89,6 @@ consteval bool has_union(std::index_sequence<Place...> /*unused*/) {
 template <class T>
 concept Transparent = (field_count<T>() > 0) && !has_union<T>(std::make_index_sequence<field_count<T>()>{});
 
-template <class... Parts>
-struct parts {};
-
 inline constexpr auto list_parts = []<class... Parts>(const Parts&... /*unused*/) { return parts<Parts...>{}; };
-
-template <class T>
-using fields_of = decltype(with_fields(std::declval<const T&>(), list_parts));
-
-template <class Tuple>
-using elements_of = decltype(std::apply(list_parts, std::declval<const Tuple&>()));
 
 }  // namespace ramify::detail

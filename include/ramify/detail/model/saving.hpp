@@ -2,9 +2,9 @@
 #pragma once
 
 #include <ramify/detail/model/model.hpp>
-#include <ramify/detail/serial/reader.hpp>
-#include <ramify/detail/serial/savable.hpp>
-#include <ramify/detail/serial/writer.hpp>
+#include <ramify/detail/reflect/reader.hpp>
+#include <ramify/detail/reflect/savable.hpp>
+#include <ramify/detail/reflect/writer.hpp>
 
 #include <concepts>
 
@@ -55,10 +55,8 @@ typename Model::user_state load_user_state(const Model& model, reader& in) {
     }
 }
 
-// `out` is a writer or a digest.
 template <class Model, class Out>
 void save_state(const Model& model, Out& out, const typename Model::state& s) {
-    if constexpr (std::same_as<Out, digest>) out(model.hash(s));  // in case the digest cannot see into the state
     save_user_state(model, out, Model::view(s));
     if constexpr (Model::rule_facts::memory != history::none) {
         out(static_cast<bool>(s.last));

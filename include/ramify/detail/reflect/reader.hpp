@@ -1,8 +1,8 @@
 // Turns what a writer wrote back into things.
 #pragma once
 
-#include <ramify/detail/objective.hpp>
-#include <ramify/detail/serial/savable.hpp>
+#include <ramify/detail/reflect/savable.hpp>
+#include <ramify/error.hpp>
 
 #include <array>
 #include <concepts>
@@ -86,14 +86,14 @@ private:
         } else if constexpr (form == saved_form::bytes) {
             raw(std::addressof(thing), sizeof thing);
             check_flags(thing);
-        } else if constexpr (form == saved_form::optional) {
+        } else if constexpr (form == saved_form::nullable) {
             get_optional(thing);
         } else if constexpr (form == saved_form::container) {
             get_elements(thing);
         } else if constexpr (form != saved_form::none) {
             each_part(thing, [&]<class Part>(const Part& part) {
                 // A reference to a bit-field is one to a copy, which it would be no use to fill.
-                if (form == saved_form::fields && !inside(thing, part)) {
+                if (HasShape<T, shape::fields> && !inside(thing, part)) {
                     fail("a struct with bit-fields or references needs save(out) and load(in)");
                 }
                 get(const_cast<Part&>(part));

@@ -1,0 +1,63 @@
+// Notices two keys with one rank. A table by rank never compares keys, so it would merge them without a word.
+//
+// One rank in every so many is watched: it remembers a byte of the hash of the first key that had it. A mistake in a
+// formula hits many ranks, so it shows. Once a program has made many such checks of one model, few ranks are watched.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <ramify/detail/inline.hpp>
+#include <ramify/detail/storage/memory.hpp>
+#include <ramify/error.hpp>
+#include <vector>
+
+namespace ramify::detail {
+
+// Each `Model` has its own count of checks. All threads of a search share one object.
+template <class Model>
+class rank_check {
+public:
+    void start(std::size_t ranks) {
+        std::size_t stride = std::bit_ceil(ranks / most_watched + 1);
+        if (checks_.load(std::memory_order_relaxed) >= enough_checks) stride = std::max(stride, sparse_stride);
+        shift_ = std::countr_zero(stride);
+        mask_ = stride - 1;
+        own_allocation([&] { tags_.assign((ranks >> shift_) + 1, 0); });
+    }
+
+    [[nodiscard]] RAMIFY_INLINE bool watches(std::size_t rank) const {
+        return (rank & __atomic_load_n(&mask_, __ATOMIC_RELAXED)) == 0;
+    }
+
+    // For a rank that is watched.
+    void check(std::size_t rank, std::uint64_t hash) {
+        const auto tag = static_cast<std::uint8_t>(1 + hash % 255);
+        const std::uint8_t known = __atomic_load_n(&tags_[rank >> shift_], __ATOMIC_RELAXED);
+        if (known == 0) __atomic_store_n(&tags_[rank >> shift_], tag, __ATOMIC_RELAXED);
+        if (known != 0 && known != tag) {
+            checks_ = 0;
+            fail("two states with different keys have the same rank()");
+        }
+        if (const std::size_t made = checks_.load(std::memory_order_relaxed); made < enough_checks) {
+            checks_.store(made + 1, std::memory_order_relaxed);
+        } else if (watches(sparse_stride / 2)) {
+            __atomic_store_n(&mask_, sparse_stride - 1, __ATOMIC_RELAXED);
+        }
+    }
+
+private:
+    static constexpr std::size_t most_watched = 1 << 17;
+    static constexpr std::size_t enough_checks = 1 << 18;
+    static constexpr std::size_t sparse_stride = 1024;
+
+    static inline std::atomic<std::size_t> checks_ = 0;
+
+    std::vector<std::uint8_t> tags_;  // 0 for a rank that has not been met
+    std::size_t mask_ = 0;
+    int shift_ = 0;
+};
+
+}  // namespace ramify::detail
