@@ -11,6 +11,7 @@ function(ramify_bundle_test name script)
 endfunction()
 
 ramify_bundle_test(text program_test.py)
+ramify_bundle_test(shortening shortening_test.py)
 ramify_bundle_test(library library_test.py Programs Headers)
 if(TARGET photosynthesis_bot)
     ramify_bundle_test(bot library_test.py Bot)

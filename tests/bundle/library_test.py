@@ -61,6 +61,12 @@ class Headers(Case):
         flags = ("-std=c++20", "-DRAMIFY_NO_BOOST", f"-I{ROOT}/include", "-Ijudge", "-M", "-xc++", "-")
         return self.output_of("g++", *flags, given=f"#include <{header}>\n")
 
+    def test_checkpoints_go_in_only_if_named(self) -> None:
+        code = "#include <ramify/search/bfs.hpp>\nramify::options chosen{%s};\n"
+        for fields, expected in (("", False), ('.checkpoint = "run.ckpt"', True)):
+            listed = self.bundle(self.write("main.cpp", code % fields), "--list")
+            self.assertEqual("detail/checkpoint/" in listed, expected)
+
     def test_only_those_used_go_in(self) -> None:
         code = """
             #include <ramify/ramify.hpp>

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import heapq
-from collections import defaultdict
+import itertools
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from layout import join, would_merge
 
 LONGEST = 40
 PASSES = 3
+MARGINS = (24, 12, 6, 3, 0)  # Each round drops the macros that save no more than this, and looks for better ones.
 NAME = "xx"  # stands for a macro's name when sizes are worked out
-OVERHEAD = len(f"#define {NAME} \n") + 2  # Leaving the smallest savings to a later pass pays.
+OVERHEAD = len(f"#define {NAME} \n") + 1  # The result is shorter if the smallest savings wait for a later pass.
 
 Phrase = tuple[str, ...]
 
@@ -29,7 +31,7 @@ class Text:
 
 
 def repeats(text: Text) -> Iterator[tuple[int, int, list[int]]]:
-    """The most that it could save, negated, the length and the places of each run that might be worth a macro."""
+    """For each run that might be worth a macro: the most that it could save (negated), its length and its places."""
     tokens = ["" if frozen else token for token, frozen in zip(text.tokens, text.frozen)]
     pending = [(0, 0, list(range(len(tokens))))]
     while pending:
@@ -75,7 +77,7 @@ def shorten(text: Text, names: Iterator[str], defined: list[str]) -> Text:
     while queue:
         _, length, places = heapq.heappop(queue)
         gain, places = saving(text.tokens, used, length, places)
-        if gain > 0 and queue and gain < -queue[0][0]:  # It saves less than was thought.
+        if gain > 0 and queue and gain < -queue[0][0]:  # It saves less than its estimate.
             heapq.heappush(queue, (-gain, length, places))
         elif gain > 0:
             name = next(names)
@@ -140,8 +142,8 @@ class Dictionary:
             into.add(word, is_frozen)
 
 
-def worth_keeping(text: Text, defined: Sequence[str]) -> dict[str, Phrase]:
-    """The macros that save more than they cost, each with all the tokens that it stands for."""
+def worth_keeping(text: Text, defined: Sequence[str], margin: int) -> dict[str, Phrase]:
+    """The macros that save `margin` more than they cost, each with all the tokens that it stands for."""
     bodies = dict(zip(defined, parts_of(text)[1:]))
     sizes = {name: len(join(body)) for name, body in bodies.items()}
     gains = {name: -len(f"#define {name} \n") - size for name, size in sizes.items()}
@@ -153,7 +155,7 @@ def worth_keeping(text: Text, defined: Sequence[str]) -> dict[str, Phrase]:
     def expanded(token: str) -> Phrase:
         return tuple(each for part in bodies[token] for each in expanded(part)) if token in bodies else (token,)
 
-    return {name: expanded(name) for name in defined if gains[name] > 0}
+    return {name: expanded(name) for name in defined if gains[name] > margin}
 
 
 def respelled(original: Text, phrases: dict[str, Phrase]) -> Text:
@@ -166,15 +168,21 @@ def respelled(original: Text, phrases: dict[str, Phrase]) -> Text:
     return text
 
 
-def abbreviate(original: Text, names: Iterator[str], thorough: bool = False) -> tuple[dict[str, Phrase], list[str]]:
-    """The macros, and the tokens that use them. Being `thorough` doubles the time, and gains a hundredth."""
+def abbreviate(
+    original: Text, names: Iterator[str], letters: Sequence[str] = (), thorough: bool = False
+) -> tuple[dict[str, Phrase], list[str]]:
+    """The macros, and the tokens that use them. If `thorough`, which is slower, the commonest get the `letters`."""
     original.add("", frozen=True)
     text = original
     defined: list[str] = []
     for _ in range(PASSES):  # A later pass finds runs that hold macros.
         text = shorten(text, names, defined)
-    if thorough:
-        phrases = worth_keeping(text, defined)
+    for margin in MARGINS if thorough else ():
+        phrases = worth_keeping(text, defined, margin)
+        names = itertools.chain([name for name in defined if len(name) > 1], names)
+        counts = Counter(text.tokens)
+        commonest = sorted(phrases, key=lambda name: -counts[name])
+        phrases = {new: phrases[old] for old, new in zip(commonest, itertools.chain(letters, names))}
         defined = list(phrases)
         text = shorten(respelled(original, phrases), names, defined)
     code, *bodies = parts_of(text)

@@ -11,7 +11,7 @@ from layout import compact
 from library import Library
 from pack import Packer
 from program import Program
-from source import BundleError
+from source import BundleError, words_of
 
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = ROOT / "include"
@@ -24,7 +24,7 @@ def notice() -> str:
 
 
 def versions(program: Program, library: Library, headers: Sequence[str]) -> Iterator[str]:
-    """The whole text, ever shorter and harder to read. The main file is the last to suffer."""
+    """Versions of the whole text, each shorter and harder to read. The main file is minified last."""
     installed = system.names_in(library.prelude(), program.system_headers)
     lines = [line for name in headers for line in library.headers[name].lines]
     packer = Packer(lines, program.lines, installed, library.prelude())
@@ -67,6 +67,8 @@ class Bundle:
         if not self.program.library_headers and not any(line.tokens for line in self.program.lines):
             raise BundleError(f"{main}: there is no code in this file")
         self._library = Library(INCLUDE, self.program.library_headers, self.program.defined_for_library())
+        if "checkpoint" not in words_of(self.program.lines):
+            self._library.leave_out_checkpoints()
         self.headers = self._library.needed_by(self.program.lines)
 
     def text(self, limit: int) -> str:

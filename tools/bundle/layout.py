@@ -35,17 +35,22 @@ def join(tokens: Sequence[str]) -> str:
 
 
 def page(tokens: Iterable[str]) -> str:
-    """A token that ends in a newline is a whole line. Others break lines only where a space is needed anyway."""
+    """A token that ends in a newline is a whole line. Others break lines only where a space is needed anyway.
+
+    One that ends in a space begins a directive, which goes on until a lone newline.
+    """
     parts: list[str] = []
-    last, column = "", 0
+    last, column, in_directive = "", 0, False
     for token in tokens:
         is_line = token.endswith("\n")
-        if last and is_line or would_merge(last, token):
-            breaks = is_line or column > WIDTH
+        begins_line = (is_line or token.endswith(" ")) and not in_directive
+        if last and begins_line or would_merge(last, token):
+            breaks = begins_line or (column > WIDTH and not in_directive)
             parts.append("\n" if breaks else " ")
             column = 0 if breaks else column + 1
         parts.append(token)
-        last, column = ("", 0) if is_line else (token, column + len(token))
+        in_directive = not is_line and (in_directive or begins_line)
+        last, column = ("", 0) if is_line or begins_line else (token, column + len(token))
     return "".join(parts) + ("\n" if last else "")
 
 

@@ -23,18 +23,10 @@ def decided(lines: Iterable[Line], defined: set[str]) -> Iterator[Line]:
             yield line
 
 
-def without_test_switches(lines: Iterable[Line]) -> Iterator[Line]:
-    """Decides each #ifdef and #ifndef of a RAMIFY_DETAIL_ macro, which only the project's own checks define."""
-    level, skipping = 0, False
-    for line, depth in with_depth(lines):
-        if level == 0 and line.directive in ("ifdef", "ifndef") and line.tokens[2].startswith("RAMIFY_DETAIL_"):
-            level, skipping = depth, line.directive == "ifdef"
-        elif depth == level and line.directive == "else":
-            skipping = not skipping
-        elif depth == level and line.directive == "endif":
-            level, skipping = 0, False
-        elif not skipping:
-            yield line
+def without_checkpointer(lines: Sequence[Line]) -> list[Line]:
+    """Takes out of a driver's spec the alias that names its checkpointer, and the template head above that."""
+    aliases = {at for at, line in enumerate(lines) if line.tokens[:2] == ("using", "checkpointer")}
+    return [line for at, line in enumerate(lines) if aliases.isdisjoint((at, at + 1))]
 
 
 class Header:
@@ -43,7 +35,7 @@ class Header:
         self.system: list[str] = []  # directives that include the others, each with the conditions round it
         self.lines: list[Line] = []  # the rest
         conditions: list[list[str]] = []
-        for line in without_test_switches(decided(read(path), defined)):
+        for line in decided(read(path), defined):
             if line.directive in OPENING:
                 conditions.append([])
             if line.directive in (*OPENING, *BRANCHING):
@@ -81,13 +73,25 @@ class Library:
             self.headers[name] = header
 
     def prelude(self) -> str:
-        """The system's headers, also for the parts left out, since a program may lean on them unawares."""
-        return "".join(dict.fromkeys(text for header in self.headers.values() for text in header.system))
+        """The system's headers, also for the parts left out, since a program may use them without including them."""
+        groups: dict[tuple[str, str], str] = {}  # Those under the same conditions share them.
+        for text in dict.fromkeys(text for header in self.headers.values() for text in header.system):
+            opening, _, rest = text.rpartition("#include")
+            name, _, closing = rest.partition("\n")
+            groups[opening, closing] = groups.get((opening, closing), "") + f"#include{name}\n"
+        return "".join(opening + includes + closing for (opening, closing), includes in groups.items())
 
     def always_included(self) -> set[str]:
         """Those of the prelude that are under no condition, with their brackets."""
         texts = (text for header in self.headers.values() for text in header.system)
         return {text.removeprefix("#include").strip() for text in texts if text.startswith("#include")}
+
+    def leave_out_checkpoints(self) -> None:
+        """The drivers then refuse a checkpoint, and bring in none of the code for one."""
+        for name, header in self.headers.items():
+            if name.startswith("ramify/search/"):
+                header.lines = without_checkpointer(header.lines)
+                header.includes = [each for each in header.includes if "/checkpoint/" not in each]
 
     def needed_by(self, program: Sequence[Line]) -> list[str]:
         """A header that only gathers others, such as ramify.hpp, brings in just those that the program names."""

@@ -13,13 +13,16 @@ import sentences
 import system
 from abbreviate import Phrase, Text, abbreviate
 from layout import Compact, join, page
+from needless import without_needless_tokens
 from rename import fixed_names, fresh_names, rename, with_names
 from source import Line, is_word, words_of
 from unused import without_unused
 
 BEGIN, END = "\0begin\n", "\0end\n"  # They mark the library among the tokens.
 LOCALS = 12  # letters for local names; the others are worth more as macros
+CAPITALS = 6  # likewise for the names within a class
 STANDARD_LETTERS = set("abdehikmnpstyI")  # names in the standard library, of which a judge's headers may show more
+PUBLIC_LETTERS = {"e"}  # A using-directive can bring std::numbers::e into view.
 
 
 def ignore(*warnings: str) -> str:
@@ -33,6 +36,16 @@ def directive_text(line: Line) -> str:
     return f"#define {join(line.tokens[2:body])} {join(line.tokens[body:])}".rstrip() + "\n"
 
 
+def add_definition(text: Text, line: Line) -> None:
+    """Adds a macro with arguments so that its body can use ours. A parameter must stay where it is."""
+    body = line.tokens.index(")") + 1
+    text.add(f"#define {join(line.tokens[2:body])} ", frozen=True)
+    parameters = {"#", "__VA_ARGS__", *macros.parameters([line])}
+    for token in line.tokens[body:]:
+        text.add(token, frozen=token in parameters)
+    text.add("\n", frozen=True)
+
+
 def define(defined: dict[str, Phrase]) -> str:
     return "".join(f"#define {name} {join(phrase)}\n" for name, phrase in defined.items())
 
@@ -40,14 +53,20 @@ def define(defined: dict[str, Phrase]) -> str:
 class Packer:
     def __init__(self, library: Sequence[Line], program: Sequence[Line], installed: system.Names, prelude: str) -> None:
         self._program, self._installed, self._prelude = program, installed, prelude
+        library = macros.without_pasting(library)
         self._theirs = words_of(program) | macros.pasted(program, words_of(library))
         self._taken = words_of(library) | self._theirs | installed.words
         library = without_unused(library, self._theirs, installed.words)
+        library = without_needless_tokens(library, {line.tokens[2] for line in macros.definitions(library)})
         self._needs_sentences = sentences.is_read_by(program, library)
         in_directives = words_of(line for line in program if line.directive is not None)
         self._free = [each for each in string.ascii_letters if each not in in_directives | installed.macros]
         outside = self._theirs | installed.words
-        self._library = rename(library, outside, fresh_names(self._taken), self._free[:LOCALS])
+        # A capital that only the program has could be a -D option. Those that the library has already cost nothing.
+        ours = words_of(library)
+        capitals = [each for each in self._free if each.isupper() and (each in ours or each not in self._theirs)]
+        capitals.sort(key=lambda each: each not in ours)
+        self._library = rename(library, outside, fresh_names(self._taken), self._free[:LOCALS] + capitals[:CAPITALS])
         self._taken |= words_of(self._library)
 
     def alone(self) -> str:
@@ -62,7 +81,12 @@ class Packer:
         spelled = words_of(line for at, line in enumerate(program) if at in readable or lines[at].is_rigid)
         fixed = spelled | fixed_names(program) | fixed_names(self._library) | self._installed.words
         fixed |= macros.pasted(self._library, words_of(program))
-        short = dict(zip(own_headers.renamable(program, fixed), fresh_names(self._taken)))
+        words = own_headers.renamable(program, fixed)
+        short = dict(zip(words, fresh_names(self._taken)))
+        # The library's small letters are its locals, which hide such a name only where it is not wanted.
+        shared = words_of(self._library) | words_of(macros.definitions(program))
+        letters = [each for each in self._free[:LOCALS] if each not in self._theirs | PUBLIC_LETTERS]
+        short.update(zip((word for word in words if word not in shared), letters))
         other = copy.copy(self)
         other._program, other._library = with_names(program, short), with_names(self._library, short)
         other._taken = self._taken | set(short.values())
@@ -79,14 +103,10 @@ class Packer:
                 text.add(END, frozen=True)
             if at < len(lines):
                 self._add_line(text, self._program[at], lines[at], at in readable)
-        defined, tokens = abbreviate(text, fresh_names(self._taken), thorough=True)
 
         # The commonest macros get the letters that nobody uses. Those of the program are free only within the library.
         unused = sorted(set(self._free) - self._taken - STANDARD_LETTERS)
-        counts = Counter(token for part in (tokens, *defined.values()) for token in part if token in defined)
-        letters = {name: letter for (name, _), letter in zip(counts.most_common(), unused)}
-        tokens = [letters.get(token, token) for token in tokens]
-        defined = {letters.get(name, name): tuple(letters.get(x, x) for x in body) for name, body in defined.items()}
+        defined, tokens = abbreviate(text, fresh_names(self._taken), unused, thorough=True)
 
         begin, end = tokens.index(BEGIN), tokens.index(END)
         block = self._block(tokens[begin + 1 : end], {}, unused)
@@ -102,9 +122,13 @@ class Packer:
                 text.add(token)
 
     def _add_library(self, text: Text, library: Sequence[Line]) -> None:
-        """A directive becomes one frozen token."""
+        """A directive becomes one frozen token, unless it defines a macro that is gone before ours are."""
         first = len(text.tokens)
+        temporary = macros.temporary(library) & macros.with_arguments(library)
         for line in library:
+            if line.directive == "define" and line.tokens[2] in temporary and "##" not in line.tokens:
+                add_definition(text, line)
+                continue
             for token in line.tokens if line.directive is None else [directive_text(line)]:
                 text.add(token, frozen=line.directive is not None)
         # A macro finds its arguments before it expands them, and may quote them. Reserved names may be macros.
@@ -119,6 +143,7 @@ class Packer:
         free = set(self._free) - words_of(self._library) - set(in_use)
         quoted = {tokens[at] for call in macros.calls(tokens, macros.literal(self._library)) for at in call}
         quoted |= self._installed.function_macros | macros.with_arguments([*self._library, *self._program])
+        quoted |= macros.parameters(self._library)
         common = [word for word, _ in Counter(tokens).most_common() if len(word) == 2 and is_word(word)]
         return dict(zip((word for word in common if word not in quoted), sorted(free)))
 

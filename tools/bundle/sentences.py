@@ -1,4 +1,4 @@
-"""The sentences that explain a mistake in a model. A program that compiles has no use for them."""
+"""The error messages that explain a mistake in a model. A program that compiles has no use for them."""
 
 from __future__ import annotations
 

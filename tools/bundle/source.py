@@ -116,7 +116,7 @@ def read(path: Path) -> list[Line]:
 
 
 class Spliced:
-    """A text without its backslash-newlines, and the way back to places in the original."""
+    """A text without its backslash-newlines, and a map from its positions to those in the original."""
 
     def __init__(self, original: str) -> None:
         self.text = SPLICE.sub("", original)

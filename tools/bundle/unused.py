@@ -23,7 +23,7 @@ def used_places(tokens: Sequence[str], mentioned: set[str], system_words: set[st
             named.add(word)
             ready += waiting.pop(word, [])
         for member in owner.members:
-            # The standard library calls such as begin() and reads such as value_type.
+            # The standard library uses some members by name, such as begin() and value_type.
             is_reachable = member.kind is Kind.FUNCTION or not owner.name.startswith(("ramify", "detail"))
             is_called = is_reachable and member.name in system_words
             if member.kind in (Kind.NAMESPACE, Kind.OTHER) or member.name in named or is_called:
