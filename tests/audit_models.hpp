@@ -27,6 +27,8 @@ enum class Slip {
     // Walker
     bound_one_too_high,
     dead_end_in_a_corner,
+    bound_after_ignores_north,
+    bound_after_sees_a_dead_end,
     key_forgets_the_key,
     rank_with_wrong_stride,
     rank_from_one,
@@ -160,6 +162,10 @@ struct Walker {
     [[nodiscard]] std::optional<int> bound(const Hall& hall) const {
         if (hall.slip == Slip::dead_end_in_a_corner && x == 0 && y == hall.size - 1) return std::nullopt;
         return 2 * (hall.size - 1) - x - y + (hall.slip == Slip::bound_one_too_high && !goal(hall) ? 1 : 0);
+    }
+    [[nodiscard]] std::optional<int> bound_after(const Hall& hall, int way) const {
+        if (hall.slip == Slip::bound_after_sees_a_dead_end && has_key && way == 2) return std::nullopt;
+        return (hall.slip == Slip::bound_after_ignores_north && way == 3 ? *this : moved(way)).bound(hall);
     }
     [[nodiscard]] auto key(const Hall& hall) const {
         return std::tuple{x, y, has_key && hall.slip != Slip::key_forgets_the_key};

@@ -58,6 +58,8 @@ const std::vector<Case> knapsack_slips{
 const std::vector<Case> walker_slips{
     {Slip::bound_one_too_high, "bound"},
     {Slip::dead_end_in_a_corner, "bound"},
+    {Slip::bound_after_ignores_north, "bound_after"},
+    {Slip::bound_after_sees_a_dead_end, "bound_after"},
     {Slip::key_forgets_the_key, "duplicates"},
     {Slip::rank_with_wrong_stride, "rank"},
     {Slip::rank_from_one, "rank"},
@@ -174,6 +176,28 @@ TEST_CASE("a negative edge without a bound is a finding, also where a search wou
     CHECK(report.findings[0].path == std::vector{0, 1, 2});
     CHECK(report.findings[0].onward.path == std::vector{2, 3});
     CHECK(ramify::audit(problem.bound([](int town) { return town == 3 ? 0 : -5; })));
+}
+
+TEST_CASE("a wrong bound_after comes with the move that shows it") {
+    const auto steps = [](int n, auto&& emit) {
+        for (int step = 1; step <= 2 && n + step <= 8; ++step) emit(n + step, step);
+    };
+    const auto problem = [&](int wrong_at) {
+        return ramify::problem(0)
+            .moves<int>()
+            .successors(steps)
+            .targets({8})
+            .bound([](int n) { return (8 - n) / 2; })
+            .bound_after([=](int n, int step) { return n == wrong_at && step == 2 ? 0 : (8 - n - step) / 2; });
+    };
+    CHECK(ramify::audit(problem(-1)));
+
+    const auto report = ramify::audit(problem(2));
+    REQUIRE(report.findings.size() == 1);
+    CHECK(report.findings[0].rule == "bound_after");
+    CHECK(report.findings[0].what == "differs from bound() once the move is applied");
+    CHECK(report.findings[0].path == std::vector{0, 2});
+    CHECK(report.findings[0].onward.moves == std::vector{2});
 }
 
 struct Dial {

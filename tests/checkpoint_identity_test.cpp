@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <unordered_set>
+#include <variant>
 
 #include "support/drivers.hpp"
 #include "support/folder.hpp"
@@ -56,6 +57,23 @@ struct Picks {
     [[nodiscard]] bool goal() const { return left.empty(); }
 };
 
+// Its range is the same in all states, so it is not saved.
+template <class Range>
+struct Van {
+    int at;
+    Range range;
+
+    void successors(auto&& emit) const { emit(Van{at + 1, range}); }
+    [[nodiscard]] int key() const { return at; }
+    void save(auto& out) const { out(at); }
+    void load(auto& in) { in(at); }
+};
+
+template <class Range>
+auto delivery(Range at_start, Range at_target) {
+    return ramify::problem(Van<Range>{0, at_start}, Tolls{}).targets({Van<Range>{9, at_target}});
+}
+
 }  // namespace
 
 TEST_CASE("a change anywhere in the instance is another problem") {
@@ -65,6 +83,15 @@ TEST_CASE("a change anywhere in the instance is another problem") {
     Tolls edited(1000, 1);
     edited[900] = 2;
     CHECK_ERROR(ramify::bfs(towns(edited), {.checkpoint = folder.file}), "its instance differs");
+}
+
+TEST_CASE("a change anywhere in a start or a target is another problem") {
+    const Folder folder;
+    ramify::bfs(delivery(1, 1), {.checkpoint = folder.file});
+    CHECK(ramify::bfs(delivery(1, 1), {.node_limit = 0, .checkpoint = folder.file}).value == 9);
+    CHECK_ERROR(ramify::bfs(delivery(2, 1), {.checkpoint = folder.file}), "a start or target");
+    CHECK_ERROR(ramify::bfs(delivery(1, 2), {.checkpoint = folder.file}), "a start or target");
+    CHECK_ERROR(ramify::bfs(delivery<std::variant<int, char>>(1, 1), {.checkpoint = folder.file}), "needs an identity");
 }
 
 TEST_CASE("data that cannot be seen needs an identity, and a saved solution must keep its value") {
@@ -110,6 +137,14 @@ TEST_CASE("a name is locked for the run, also under a link") {
     CHECK(second.ends_with("is in use by another search"));
     CHECK(fs::is_symlink(link));
     CHECK(ramify::bfs(towns(), {.node_limit = 0, .checkpoint = folder.file}).value == 1000);
+}
+
+TEST_CASE("a lock that cannot be written still locks") {
+    const Folder folder;
+    fs::create_directory(folder.file + ".lock");  // Not even root can open this for writing.
+    ramify::detail::file_lock held;
+    held.take(folder.file);
+    CHECK_ERROR(ramify::bfs(towns(), {.checkpoint = folder.file}), "is in use by another search");
 }
 
 TEST_CASE("a file keeps its mode") {

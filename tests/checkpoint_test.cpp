@@ -48,7 +48,7 @@ Outcome in_steps(const Search& search, const Land& land, ramify::options options
     }
 }
 
-// In all, since either of two rivals may get the credit for a cut.
+// In all, since either of two prunings may get the credit for a cut.
 std::uint64_t hits_of(const ramify::stats& stats) {
     std::uint64_t hits = 0;
     for (const auto& each : stats.prunings) hits += each.hits;
@@ -100,7 +100,7 @@ TEST_CASE("stopped and resumed at every node, a search shows and does the same a
 
 TEST_CASE("larger searches resume with other limits and threads") {
     const Folder folder;
-    ramify::detail::share_eagerly = true;
+    support::share_eagerly(true);
     for (const Search& search : searches) {
         INFO(std::string(search.name));
         const Land land{std::string_view(search.name).starts_with("explore") ? 3000U : 250U};
@@ -112,7 +112,7 @@ TEST_CASE("larger searches resume with other limits and threads") {
         CHECK(in_steps(search, land, {.time_limit = moment, .checkpoint = folder.file}).answer == alone.answer);
         fs::remove(folder.file);
     }
-    ramify::detail::share_eagerly = false;
+    support::share_eagerly(false);
 }
 
 TEST_CASE("a tree search resumes") {

@@ -86,7 +86,7 @@ const auto& run_out(auto& search, unsigned seed) {
 
 template <class Problem>
 void check_explore(Problem (*model)(const Graph&), Recipe recipe) {
-    ramify::detail::share_eagerly = true;
+    support::share_eagerly(true);
     for (unsigned seed = 0; seed < support::cases(1000); ++seed) {
         INFO("seed ", seed);
         Random random(seed);
@@ -96,7 +96,7 @@ void check_explore(Problem (*model)(const Graph&), Recipe recipe) {
         ramify::explore_settings settings{.keep = static_cast<keep>(random.below(3)), .reserve = random.below(2) * 500};
         if (!recipe.negative && !recipe.lex && random.one_in(3)) settings.radius = random.between(0, 12);
 
-        auto search = ramify::search(ramify::explore, model(graph), settings);
+        auto search = ramify::search(support::adjustable(ramify::explore), model(graph), settings);
         check_table<Problem>(graph, run_out(search, seed), settings.keep, settings.radius);
         const Graph next = random_graph(recipe, random);
         search.reset(model(next));

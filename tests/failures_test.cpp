@@ -1,7 +1,6 @@
-// Hooks that throw, and memory and ids that run out, in every driver and with threads. The state is an awkward one,
+// Hooks that throw, and memory that runs out, in every driver and with threads. The state is an awkward one,
 // and this file also runs the code for plain platforms.
 #define RAMIFY_PORTABLE
-#define RAMIFY_DETAIL_MOST_IDS 5000
 
 #include <new>
 
@@ -16,7 +15,7 @@ using ramify::stopped;
 
 // It is shared among threads all the same.
 auto small() {
-    ramify::detail::share_eagerly = true;
+    support::share_eagerly(true);
     return count_to(5, {6, 1, 40});
 }
 
@@ -82,10 +81,19 @@ TEST_CASE("any allocation may fail: the search stops or throws, leaks nothing, a
     });
 }
 
-TEST_CASE("more nodes than an id can number: a clean stop, with the best so far") {
+TEST_CASE("more nodes than an id can number count as a lack of memory") {
+    ramify::detail::memory_budget memory;
+    ramify::detail::id_table table(memory);
+    const auto no_hash = [](auto /*id*/) { return std::nullopt; };
+    CHECK_THROWS_AS(table.make_room(0, ramify::detail::most_ids, no_hash), ramify::detail::out_of_memory);
+    CHECK(memory.peak() == 0);
+}
+
+TEST_CASE("no room for more nodes: a clean stop, with the best so far") {
     with_all([](auto driver, const ramify::options& options) {
         auto search = ramify::search(driver, endless(0));
         ramify::options guarded = options;
+        guarded.memory_limit = 2 << 20;
         guarded.node_limit = 200'000;
         check_ran_out(search.run(guarded), driver.name);
         check_ran_out(search.run(guarded), driver.name);

@@ -1,4 +1,4 @@
-// Nobody has to write a hash: each form of key is hashed and compared by what it holds.
+// Most keys need no hash: each form of key is hashed and compared by what it holds.
 #include <doctest/doctest.h>
 
 #include <array>

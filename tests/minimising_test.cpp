@@ -60,6 +60,44 @@ auto fuelled(const Graph& graph) {
                                                      ramify::rewrite("spill", ramify::heuristic, spill)}));
 }
 
+// For some graphs there are too many ranks for an array.
+std::size_t ranks_of(const Graph& graph) { return graph.edges.size() % 3 == 0 ? std::size_t{1} << 40 : graph.places; }
+
+auto ranked(const Graph& graph) {
+    return begin_with(graph)
+        .successors(Hooks<void, void>::successors)
+        .goal(graphs::read<&Vertex::goal>)
+        .key(graphs::read<&Vertex::place>)
+        .rank(graphs::read<&Vertex::place>)
+        .ranks(ranks_of(graph));
+}
+
+auto foreseen(const Graph& graph) {
+    using With = Hooks<std::int64_t, Move>;
+    return begin_with(graph)
+        .values<std::int64_t>()
+        .moves<Move>()
+        .successors(With::successors)
+        .goal(graphs::read<&Vertex::goal>)
+        .bound(With::bound)
+        .bound_after(With::bound_after)
+        .key(graphs::read<&Vertex::place>)
+        .rank(graphs::read<&Vertex::place>)
+        .ranks(ranks_of(graph))
+        .prunings(rules());
+}
+
+auto stocked(const Graph& graph) {
+    using With = Hooks<int, void>;
+    return begin_with(graph)
+        .values<int>()
+        .successors(With::successors)
+        .goal(graphs::read<&Vertex::goal>)
+        .bound(With::bound)
+        .key(graphs::read<&Vertex::place>)
+        .resource(graphs::read<&Vertex::level>);
+}
+
 }  // namespace
 
 TEST_CASE("unit edges and nothing else") {
@@ -70,6 +108,17 @@ TEST_CASE("unit edges and nothing else") {
 TEST_CASE("unit edges with a bound, a canonical key, ranks and rules") {
     check_drivers(mirrored, {.twins = Twins::mirrors, .unit = true}, ramify::bfs, ramify::astar, ramify::bidirectional);
 }
+
+TEST_CASE("unit edges with ranks and no bound") {
+    check_drivers(ranked, {.twins = Twins::mirrors, .unit = true}, ramify::bfs, ramify::dijkstra);
+}
+
+TEST_CASE("values with ranks, rules and bound_after") {
+    check_drivers(foreseen, {.twins = Twins::mirrors}, ramify::bfs, ramify::dijkstra, ramify::astar,
+                  ramify::branch_and_bound, ramify::ida_star, ramify::beam);
+}
+
+TEST_CASE("a resource and a bound") { check_drivers(stocked, {.twins = Twins::fuel}, ramify::bfs); }
 
 TEST_CASE("floating values with a bound, an estimate and a canonical key") {
     check_drivers(floating, {.twins = Twins::mirrors}, ramify::astar, ramify::bidirectional, ramify::ida_star,

@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <cstdint>
-#include <ramify/detail/storage/open_list.hpp>
+#include <ramify/detail/containers/open_list.hpp>
 #include <set>
 #include <tuple>
 
@@ -19,7 +19,7 @@ void check_order(Make make) {
     using V = decltype(make(0));
     constexpr int sign = Sense == ramify::minimise ? 1 : -1;
     const auto stale = [](node_id id) { return id % 7 == 0; };
-    ramify::detail::meter memory;
+    ramify::detail::memory_budget memory;
     ramify::detail::open_list<V, Sense> open(memory);
     for (unsigned seed = 0; seed < 40; ++seed) {
         INFO("seed ", seed);
@@ -34,15 +34,15 @@ void check_order(Make make) {
                     random.one_in(50) ? random.between(-1'000'000, 1'000'000) : last + random.between(0, spread);
                 const int g = random.between(-2, 5);
                 open.make_room();
-                open.push({.g = make(g), .priority = make(sign * priority), .id = id});
+                open.push({.g = make(g), .priority = make(sign * priority), .item = id});
                 if (!stale(id)) expected.insert({priority, -g, ~id});
                 continue;
             }
-            const auto* top = open.top(stale);
+            const auto* top = open.top([&](const auto& entry) { return stale(entry.item); });
             REQUIRE((top == nullptr) == expected.empty());
             if (top == nullptr) continue;
             last = std::get<0>(*expected.begin());
-            REQUIRE(top->id == ~std::get<2>(*expected.begin()));
+            REQUIRE(top->item == ~std::get<2>(*expected.begin()));
             expected.erase(expected.begin());
             open.pop();
         }

@@ -5,11 +5,15 @@
 #include <cmath>
 #include <filesystem>
 #include <map>
+#include <ramify/detail/model/checks.hpp>
 #include <ramify/detail/reflect/digest.hpp>
 #include <ramify/detail/reflect/key.hpp>
+#include <ramify/value.hpp>
 #include <span>
+#include <stack>
 #include <string>
 #include <unordered_set>
+#include <variant>
 #include <vector>
 
 namespace {
@@ -69,6 +73,63 @@ static_assert(!Hashable<Stack> && !Savable<Stack> && !Savable<Tray>);
 static_assert(HasOwnEquals<Place> && HasOwnEquals<Named> && !HasOwnEquals<Fuelled>);
 static_assert(Borrows<Viewing> && Borrows<Referring> && Borrows<std::vector<std::span<int>>>);
 static_assert(!Borrows<std::tuple<const std::string&, std::pair<const int&, int>>> && !Borrows<Tray>);
+
+// A view is found in what cannot be taken apart too.
+struct Id {
+    explicit Id(long n) : number(n) {}
+    long number;
+};
+template <class Base>
+struct Extended : Base {
+    int turn;
+};
+template <class Field>
+struct Beside {
+    Id before;
+    Field field;
+    Id after;
+};
+struct Tree : Place {
+    std::vector<Tree> children;
+    std::optional<std::string> name;
+    char marks[100];
+};
+static_assert(Borrows<Extended<Viewing>> && Borrows<Extended<Referring>> && Borrows<Extended<std::span<int>>>);
+static_assert(Borrows<Beside<std::string_view>> && Borrows<Beside<const char*>> && Borrows<Beside<const int&>>);
+static_assert(Borrows<Beside<std::optional<std::string_view>>> && Borrows<Extended<Beside<Viewing>>>);
+static_assert(Borrows<std::variant<int, std::string_view>> && Borrows<std::stack<std::string_view>>);
+static_assert(!Borrows<std::tuple<Tree, Fuelled, Stack, Extended<Word>, Extended<Beside<std::string>>>>);
+static_assert(!Borrows<Beside<std::variant<int, std::string>>> && !Borrows<std::shared_ptr<Viewing>>);
+
+struct Careless {
+    int x;
+    bool operator==(const Careless& other) { return x == other.x; }
+};
+struct Heir : Careless {};
+struct Grasping : std::string {
+    bool operator==(Grasping& other) const { return size() == other.size(); }
+};
+struct Careful {
+    Careless part;
+    bool operator==(const Careful& other) const { return part.x == other.part.x; }
+};
+static_assert(ignores_equals<Careless>() && ignores_equals<Heir>() && ignores_equals<std::vector<Grasping>>());
+static_assert(!ignores_equals<std::tuple<Careful, Place, Named, Fuelled, Word, Board, Shelf, Tray>>());
+
+// A resource is never compared lexicographically, unless its own < says so.
+using Two = std::pair<int, int>;
+struct Total : Two {
+    bool operator<(const Total& other) const { return first + second < other.first + other.second; }
+};
+struct Subtotal : Total {};
+struct Digits {
+    std::vector<int> digits;
+    auto operator<=>(const Digits&) const = default;
+};
+static_assert(!Resource<Board> && !Resource<Stack> && !Resource<std::pair<int, Board>> && !Resource<std::stack<int>>);
+static_assert(!Resource<std::optional<Two>> && !Resource<std::variant<int, Two>> && !Resource<std::optional<Board>>);
+static_assert(Resource<Total> && Resource<Subtotal> && Resource<Digits> && Resource<ramify::lex<int, int>>);
+static_assert(Resource<Word> && Resource<std::optional<int>> && Resource<std::tuple<const int&, std::array<Two, 2>>>);
 
 template <class Key>
 void check_apart(const Key& key, const Key& other) {

@@ -2,7 +2,6 @@
 // ones too.) This is the file that CI runs under ThreadSanitizer.
 #include <doctest/doctest.h>
 
-#include <ramify/detail/threads/team.hpp>
 #include <ramify/ramify.hpp>
 
 #include <algorithm>
@@ -26,6 +25,13 @@
 #include "support/sanitized.hpp"
 
 namespace {
+
+constexpr auto bfs = support::adjustable(ramify::bfs);
+constexpr auto explore = support::adjustable(ramify::explore);
+constexpr auto beam = support::adjustable(ramify::beam);
+constexpr auto anytime_beam = support::adjustable(ramify::anytime_beam);
+constexpr auto branch_and_bound = support::adjustable(ramify::branch_and_bound);
+constexpr auto ida_star = support::adjustable(ramify::ida_star);
 
 using ramify::status;
 using ramify::stopped;
@@ -134,11 +140,11 @@ void with_threads(const std::function<void(ramify::options)>& test) {
         for (const unsigned threads : thread_counts) {
             if (support::sanitized && eagerly == (threads == 2)) continue;
             INFO(threads, " threads", eagerly ? ", eagerly" : "");
-            ramify::detail::share_eagerly = eagerly;
+            support::share_eagerly(eagerly);
             test({.threads = threads});
         }
     }
-    ramify::detail::share_eagerly = false;
+    support::share_eagerly(false);
 }
 
 void check_same_result(const auto& run) {
@@ -156,9 +162,9 @@ void check_same_result(const auto& run) {
 
 template <class Problem>
 void check_same_table(const Problem& problem, ramify::keep keep) {
-    const auto alone = ramify::explore(problem, {.keep = keep});
+    const auto alone = explore(problem, {.keep = keep});
     with_threads([&](const ramify::options& options) {
-        const auto found = ramify::explore(problem, {.keep = keep}, options);
+        const auto found = explore(problem, {.keep = keep}, options);
         CHECK(found.layers == alone.layers);
         CHECK(found.stats.generated == alone.stats.generated);
         if (keep == ramify::keep::counts) return;
@@ -181,13 +187,13 @@ void with_each_parallel_driver(const Shop& shop, const auto& test) {
 
 TEST_CASE("bfs and the beams give the same result, path included") {
     const Shop shop(support::sanitized ? 18 : 30, 1);
-    CHECK(ramify::bfs(packing(shop)).value == shop.optimum());
-    check_same_result([&](const ramify::options& options) { return ramify::bfs(packing(shop), options); });
-    check_same_result([&](const ramify::options& options) { return ramify::anytime_beam(packing(shop), options); });
-    check_same_result([](const ramify::options& options) { return ramify::bfs(Residue{}, options); });
-    check_same_result([](const ramify::options& options) { return ramify::beam(Residue{}, {.width = 700}, options); });
+    CHECK(bfs(packing(shop)).value == shop.optimum());
+    check_same_result([&](const ramify::options& options) { return bfs(packing(shop), options); });
+    check_same_result([&](const ramify::options& options) { return anytime_beam(packing(shop), options); });
+    check_same_result([](const ramify::options& options) { return bfs(Residue{}, options); });
+    check_same_result([](const ramify::options& options) { return beam(Residue{}, {.width = 700}, options); });
     check_same_result(
-        [](const ramify::options& options) { return ramify::beam(Dials{}, {.width = 100, .depth = 8}, options); });
+        [](const ramify::options& options) { return beam(Dials{}, {.width = 100, .depth = 8}, options); });
 }
 
 TEST_CASE("and so does bfs when a later layer reaches a state better") {
@@ -195,7 +201,7 @@ TEST_CASE("and so does bfs when a later layer reaches a state better") {
         here.successors([&](Residue next) { emit(next, 1 + (here.n + next.n) % 20); });
     };
     const auto problem = ramify::problem(Residue{}).values<std::uint32_t>().successors(uneven);
-    check_same_result([&](const ramify::options& options) { return ramify::bfs(problem, options); });
+    check_same_result([&](const ramify::options& options) { return bfs(problem, options); });
 }
 
 TEST_CASE("explore gives the same table, in the same order") {
@@ -211,7 +217,7 @@ TEST_CASE("a node limit that falls where a table must grow leaves the same state
     const Shop shop(200, 2);
     for (std::uint64_t limit = 400; limit < 2000; limit += support::sanitized ? 290 : 29) {
         const auto reached = [&](unsigned threads) {
-            return ramify::explore(packing(shop), {.node_limit = limit, .threads = threads}).layers;
+            return explore(packing(shop), {.node_limit = limit, .threads = threads}).layers;
         };
         CHECK(reached(1) == reached(2));
     }
@@ -227,8 +233,8 @@ TEST_CASE("depth first gives the same value and status") {
             for (std::size_t i = 0; i < found.moves.size(); ++i) worth += found.moves[i] ? shop.items[i].worth : 0;
             CHECK(worth == shop.optimum());
         };
-        check(ramify::branch_and_bound(packing(shop), options));
-        check(ramify::ida_star(packing(shop), {.table = 4096}, options));
+        check(branch_and_bound(packing(shop), options));
+        check(ida_star(packing(shop), {.table = 4096}, options));
     });
 }
 
@@ -246,9 +252,9 @@ TEST_CASE("the number of threads may change between the runs of a search") {
 
 TEST_CASE("a wide beam that is stopped again and again, in the middle of its chores too, loses nothing") {
     const ramify::beam_settings wide{.width = 30'000, .depth = support::sanitized ? 5 : 7};
-    const auto alone = ramify::beam(Dials{}, wide);
+    const auto alone = beam(Dials{}, wide);
     for (const unsigned threads : {1U, 2U}) {
-        auto search = ramify::search(ramify::beam, Dials{}, wide);
+        auto search = ramify::search(beam, Dials{}, wide);
         while (search.run({.time_limit = std::chrono::microseconds(100), .threads = threads}).stopped !=
                stopped::finished) {
         }
@@ -292,12 +298,12 @@ TEST_CASE("limits hold on many threads") {
         CHECK(run({.time_limit = std::chrono::milliseconds(20), .threads = 16}) == stopped::time_limit);
         CHECK(run({.node_limit = 20'000, .threads = 3}) == stopped::node_limit);
     });
-    const auto found = ramify::bfs(packing(shop), {.memory_limit = 1 << 20, .threads = 3});
+    const auto found = bfs(packing(shop), {.memory_limit = 1 << 20, .threads = 3});
     CHECK(found.stopped == stopped::memory_limit);
     CHECK(found.bound >= shop.capacity);
 }
 
 TEST_CASE("a driver without a parallel form says so") {
     CHECK(ramify::dijkstra(Residue{}, {.threads = 4}).stats.threads == 1);
-    CHECK(ramify::bfs(Residue{}, {.threads = 0}).stats.threads == std::max(1U, std::thread::hardware_concurrency()));
+    CHECK(bfs(Residue{}, {.threads = 0}).stats.threads == std::max(1U, std::thread::hardware_concurrency()));
 }

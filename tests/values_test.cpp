@@ -54,7 +54,7 @@ auto reals(Net<double> net) { return from_s_to_g<double>(std::move(net)); }
 
 // Calls test(solve) for every solver, on one thread and on three.
 void with_solvers(auto test) {
-    ramify::detail::share_eagerly = true;
+    support::share_eagerly(true);
     for (const unsigned threads : {1U, 3U}) {
         CAPTURE(threads);
         support::with_every_solver([&](auto driver) {

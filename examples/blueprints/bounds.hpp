@@ -1,4 +1,4 @@
-// Two limits on the geodes that robots yet to be built can open.
+// Two upper bounds on the geodes that robots yet to be built can open.
 #pragma once
 
 #include <cstdint>
@@ -10,9 +10,9 @@ namespace blueprints {
 // A new geode robot every minute.
 inline int simple_bound(const Factory& f) { return f.left * (f.left - 1) / 2; }
 
-// An easier game: each kind of robot has a factory and a copy of the ore to itself, and is built whenever it can be
+// A relaxation: each kind of robot has a factory and a copy of the ore to itself, and is built whenever it can be
 // paid for. No kind holds up another, so no real plan ever has more robots of any kind.
-[[gnu::always_inline]] inline int tight_bound(const Blueprint& b, const Factory& f) {
+inline int tight_bound(const Blueprint& b, const Factory& f) {
     // Lanes 0 to 3 are the four factories. Lane 4 of `other` counts geodes, as if they were one more mineral.
     using Lanes = std::int16_t __attribute__((vector_size(16)));
     const auto wide = [](Amounts a) -> Lanes { return __builtin_shufflevector(a, Amounts{}, 0, 1, 2, 3, 4, 4, 4, 4); };

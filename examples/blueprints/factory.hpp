@@ -65,7 +65,7 @@ struct Factory {
     bool affords(const Blueprint& b, Robot robot) const { return covers(stock, b.price[robot]); }
 
     // Saving up for the robot and building it. If it can never be paid for, this takes more minutes than are left.
-    [[gnu::always_inline]] Build soonest(const Blueprint& b, Robot robot) const {
+    Build soonest(const Blueprint& b, Robot robot) const {
         const auto wait = [&](Robot mineral) {
             const int lack = std::max(b.price[robot][mineral] - stock[mineral], 0);
             return robots[mineral] == 0 ? left : (lack + robots[mineral] - 1) / robots[mineral];

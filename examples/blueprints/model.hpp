@@ -60,14 +60,14 @@ inline constexpr auto stock_cap = ramify::rewrite("stock-cap", ramify::heuristic
 
 // ---- The models ----
 
-// What both models share. The hints to inline and unroll are for speed alone.
+// What both models share.
 struct Plan : Factory {
     using value_type = int;  // geodes
     using move_type = Build;
     static constexpr auto sense = ramify::maximise;
 
     static bool goal() { return true; }  // one may always stop building
-    [[gnu::always_inline]] int bound(const Blueprint& b) const {
+    int bound(const Blueprint& b) const {
         return b.bound == Bound::tight ? tight_bound(b, *this) : simple_bound(*this);
     }
 };
@@ -93,12 +93,15 @@ struct Minute : Plan {
 
 // A move is "wait until this robot can be paid for, and build it". Far fewer states.
 struct Jump : Plan {
-    [[gnu::always_inline]] void successors(const Blueprint& b, auto&& emit) const {
-#pragma GCC unroll 4
-        for (const Robot robot : {geode, obsidian, clay, ore}) {
+    void successors(const Blueprint& b, auto&& emit) const {
+        const auto build = [&](Robot robot) {
             const Build move = soonest(b, robot);
             if (move.minutes < left && emit.wants(move)) emit(Jump{{after(b, move)}}, geodes_from(move), move);
-        }
+        };
+        build(geode);
+        build(obsidian);
+        build(clay);
+        build(ore);
     }
 
     // With the same robots, a factory that is no later, and by waiting would have no less, is no worse.

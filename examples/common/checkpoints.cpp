@@ -57,7 +57,8 @@ void Checkpoints::end(ramify::stopped stopped, const ramify::stats& stats) {
     } else if (!stats.checkpoint_error.empty()) {
         std::cerr << "the search was not saved: " << stats.checkpoint_error << '\n';
     } else if (stopped != ramify::stopped::finished) {
-        if (is_there(path())) std::cerr << "the same command goes on from " << printable(path()) << '\n';
+        const bool saved = is_there(path()) || is_there(path() + ".rank0");  // the second under --mpi
+        if (saved) std::cerr << "the same command goes on from " << printable(path()) << '\n';
     } else if (number_ > 1 && !resumed_ && stats.seconds < seconds_worth_keeping) {
         std::error_code ignored;
         std::filesystem::remove(path(), ignored);  // or a long list of easy problems would leave a file for each

@@ -22,7 +22,7 @@ public:
     /// Refuses a `driver` that cannot save its search, and names those of `drivers` that can.
     static void check_driver(const std::string& driver, const std::vector<std::string>& drivers);
 
-    /// Begins a problem, which `identity` tells from every other.
+    /// Begins a problem, which `identity` distinguishes from every other.
     void begin(std::string identity);
 
     /// For a search of the present problem.

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string_view>
+#include <utility>
 
 namespace common {
 namespace {
@@ -22,7 +23,7 @@ void end_row(int /*terminator*/, void* row) { static_cast<Row*>(row)->ended = tr
 
 }  // namespace
 
-Cells take_row(std::span<const Line>& lines, char delimiter) {
+Cells take_row(std::span<const Line>& lines, char delimiter, std::size_t skip) {
     csv_parser parser{};
     csv_init(&parser, CSV_STRICT);
     const std::unique_ptr<csv_parser, decltype(&csv_free)> cleanup(&parser, csv_free);
@@ -32,12 +33,12 @@ Cells take_row(std::span<const Line>& lines, char delimiter) {
     Row row;
     for (; !row.ended; lines = lines.subspan(1)) {
         if (lines.empty()) first.refuse("a quote in this row is never closed");
-        const std::string text = lines.front().text + '\n';
+        const std::string text =
+            lines.front().text.substr(std::exchange(skip, 0)) + std::string(lines.front().end_tabs, '\t') + '\n';
         if (csv_parse(&parser, text.data(), text.size(), add_cell, end_row, &row) < text.size()) {
             first.refuse("a quote in this row is misplaced: quotes go around a whole cell, and are doubled within it");
         }
     }
-    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     return row.cells;
 }
 

@@ -19,8 +19,8 @@ struct Entry {
 
 /// The rows below a header that names `column`, with cells separated as the header's are: by tabs, semicolons or
 /// commas. There are none if the text is not a table, since it has no such header before a line that passes
-/// `is_problem`. Skips comments and empty rows. Refuses a row with more cells than the header, and a header with no
-/// rows.
+/// `is_problem`. Skips comments and empty rows. Refuses a row with more cells than the header, a comment that
+/// could be a row, and a header with no rows.
 std::vector<Entry> entries(const Text& text, std::string_view column, bool (*is_problem)(std::string_view) = nullptr);
 
 }  // namespace common

@@ -24,7 +24,7 @@ constexpr std::string_view erase_line = "\r\033[K";
 std::atomic<std::time_t> interrupted_at = 0;
 bool progress_shown = false;
 
-// Some tools send one interrupt twice, so only a repeat after a pause is taken as impatience.
+// Some tools send one interrupt twice, so only a repeat after a pause ends the program at once.
 extern "C" void on_interrupt(int signal) {
     const std::time_t now = std::time(nullptr);
     if (interrupted_at == 0) interrupted_at = now;

@@ -32,7 +32,8 @@ public:
         });
     }
 
-    /// The same for a problem whose one goal is `target`. Only `bidirectional` is told, since `goal()` is quicker.
+    /// The same for a problem whose one goal is `target`. Only `bidirectional` is given the target, since `goal()` is
+    /// quicker.
     template <class Problem>
     ramify::result_for<Problem> solve_to(const auto& target, const Problem& problem) const {
         return search_or_inspect(problem, [&](const Problem& same, const ramify::options& limits) {

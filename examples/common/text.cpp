@@ -81,7 +81,9 @@ Text decode_text(const std::string& file, std::string_view bytes) {
         if (bytes.starts_with('\r')) bytes.remove_prefix(1);
         if (bytes.starts_with('\n')) bytes.remove_prefix(1);
         line.text = line.parse(decode);
-        line.text.erase(line.text.find_last_not_of(" \t") + 1);
+        const std::size_t end = line.text.find_last_not_of(" \t") + 1;
+        line.end_tabs = static_cast<std::size_t>(std::ranges::count(std::string_view(line.text).substr(end), '\t'));
+        line.text.erase(end);
         if (line.text.empty() || line.text.starts_with("```")) continue;
         if (text.lines.size() == max_lines) text.refuse("is longer than the limit of " + to_text(max_lines) + " lines");
         text.lines.push_back(std::move(line));

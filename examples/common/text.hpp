@@ -20,6 +20,7 @@ struct Line {
     std::string file;
     int number = 0;  ///< from 1; 0 for text that is not from a file
     std::string text;
+    std::size_t end_tabs = 0;  ///< that were trimmed off `text`, and in a table are empty cells
 
     [[noreturn]] void refuse(const std::string& cause) const { throw InputError(file, number, cause); }
 
@@ -47,7 +48,7 @@ struct Text {
 
     [[noreturn]] void refuse(const std::string& cause) const { throw InputError(file, 0, cause); }
 
-    /// Tells this text from others, whatever the file is called.
+    /// A hash of the contents, which does not depend on the name of the file.
     std::uint64_t digest() const;
 };
 

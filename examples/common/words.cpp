@@ -47,8 +47,8 @@ std::string without_comments(std::string_view text) {
 }
 
 std::string plain(std::string_view text) {
-    using Likeness = std::pair<std::string_view, std::string_view>;
-    static constexpr auto likenesses = std::to_array<Likeness>({
+    using Replacement = std::pair<std::string_view, std::string_view>;
+    static constexpr auto replacements = std::to_array<Replacement>({
         {"\u00a0", " "}, {"\u2002", " "}, {"\u2003", " "}, {"\u2007", " "},                   // spaces
         {"\u2009", " "}, {"\u202f", " "}, {"\u3000", " "},                                    //
         {"\u2018", "'"}, {"\u2019", "'"}, {"\u2032", "'"}, {"\u00b4", "'"}, {"\u02bc", "'"},  // apostrophes
@@ -59,10 +59,10 @@ std::string plain(std::string_view text) {
     std::string result;
     result.reserve(text.size());
     while (!text.empty()) {
-        Likeness next{text.substr(0, 1), text.substr(0, 1)};
+        Replacement next{text.substr(0, 1), text.substr(0, 1)};
         if (static_cast<unsigned char>(text.front()) >= 0x80) {
-            for (const auto& likeness : likenesses) {
-                if (text.starts_with(likeness.first)) next = likeness;
+            for (const auto& replacement : replacements) {
+                if (text.starts_with(replacement.first)) next = replacement;
             }
         }
         result += next.second;

@@ -30,7 +30,7 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 std::string without_comments(std::string_view text);
 
 /// Undoes what word processors and web pages do to text: odd spaces, apostrophes, primes and long dashes become their
-/// ASCII likenesses, and invisible marks go. Curly double quotes become spaces, since straight ones would be syntax
+/// ASCII equivalents, and invisible marks go. Curly double quotes become spaces, since straight ones would be syntax
 /// in a table.
 std::string plain(std::string_view text);
 

@@ -55,8 +55,8 @@ int solve(const Arguments& given, auto& solver) {
         solver.identify({{"cube", common::Json::array(task.cube.stickers)}, {"metric", given.metric}});
         const auto scrambled = problem(task.cube.stickers, puzzle);
         // With nothing to beat, a depth-first search would wander for a million turns before it met the solved cube.
-        const bool dives = solver.driver() == ramify::branch_and_bound.name;
-        const auto result = solver.solve(dives ? scrambled.cutoff(most_turns_needed + 1) : scrambled);
+        const bool depth_first = solver.driver() == ramify::branch_and_bound.name;
+        const auto result = solver.solve(depth_first ? scrambled.cutoff(most_turns_needed + 1) : scrambled);
         solver.report(task.name, result, name, [&](std::ostream& out) {
             if (tasks.size() == 1) out << net(task.cube, common::use_colour()) << '\n';
             if (!std::exchange(explained, true)) out << three_faces;

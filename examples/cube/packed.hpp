@@ -35,7 +35,6 @@ struct Packed {
 
         Packed next = *this;
         next.bits = 0;
-#pragma GCC unroll 8
         for (unsigned place = 0; place < corner_count; ++place) {
             const int distance = static_cast<int>(place - move.corner(place));
             next.bits |= std::rotl(bits, 8 * distance) & std::uint64_t{0xff} << 8 * place;

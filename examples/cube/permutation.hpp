@@ -60,7 +60,7 @@ constexpr Permutation repeat(const Permutation& move, int times) {
     return times == 0 ? identity : compose(repeat(move, times - 1), move);
 }
 
-/// Where a clockwise quarter turn about `axis` takes `face`. The names tell: "flu" says that about f, l goes to u.
+/// Where a clockwise quarter turn about `axis` takes `face`. By the name "flu", a turn about f takes l to u.
 constexpr char next_face(char axis, char face) {
     for (const std::string_view name : position_names) {
         if (name[0] == axis && name[1] == face) return name[2];

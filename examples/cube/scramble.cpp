@@ -68,7 +68,7 @@ bool is_scramble(std::string_view text) {
     return !words.empty() && std::ranges::all_of(words, is_move);
 }
 
-/// No notation has an a, an o or a small e, and one slip of the finger makes only one other strange letter.
+/// Whether a word is text and not a mistyped move: it has an a, an o or a small e, or two other letters of no notation.
 bool is_prose(std::string_view word) {
     const auto is_strange = [](char c) { return std::string_view("cghjkmnpstv").find(c) != std::string_view::npos; };
     if (word.size() < 3 || word.find('\'') != std::string_view::npos) return false;

@@ -30,12 +30,12 @@ struct Request {
 };
 
 /// The same problem, with hooks that note in `trace`, if there is one, each cell that they are asked about.
-auto watched(const Map& map, const Query& query, grid::Trace* trace) {
+auto traced_problem(const Map& map, const Query& query, grid::Trace* trace) {
     const auto note = [trace](const grid::Trip& trip, const Walker& walker) {
         if (trace != nullptr) trace->expanded[trip.map->index(walker.cell)] = true;
     };
     return grid::problem(map, query)
-        .successors([note](const grid::Trip& trip, const Walker& walker, auto&& emit) __attribute__((always_inline)) {
+        .successors([note](const grid::Trip& trip, const Walker& walker, auto&& emit) {
             note(trip, walker);
             walker.successors(trip, emit);
         })
@@ -96,7 +96,7 @@ std::pair<Map, std::uint64_t> load_map(const std::string& path) {
 Result route(const Map& map, std::uint64_t digest, const Query& query, grid::Trace* trace, auto& solver) {
     if (plainly_impossible(map, query)) return no_route();
     solver.identify({{"map", digest}, {"from", map.index(query.start)}, {"to", map.index(query.goal)}});
-    return solver.solve_to(Walker{query.goal}, watched(map, query, trace));
+    return solver.solve_to(Walker{query.goal}, traced_problem(map, query, trace));
 }
 
 void answer(const Request& request, auto& solver) {

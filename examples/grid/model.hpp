@@ -29,9 +29,8 @@ struct Walker {
 
     Cell cell;
 
-    [[gnu::always_inline]] void successors(const Trip& trip, auto&& emit) const {
+    void successors(const Trip& trip, auto&& emit) const {
         const unsigned exits = trip.map->exits(cell);
-#pragma GCC unroll 8
         for (unsigned i = 0; i < steps.size(); ++i) {
             if (exits >> i & 1)
                 emit(Walker{cell + steps[i]}, steps[i].diagonal() ? diagonal : straight, static_cast<move_type>(i));

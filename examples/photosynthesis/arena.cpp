@@ -32,22 +32,22 @@ void for_each_piece(Settings& settings, const auto& visit) {
     visit("tree-value", settings.tree_value);
     visit("size-factor", settings.size_factor, 0.F, 1.F);
     visit("nutrient-decay", settings.nutrient_decay);
-    visit("eager-share", settings.eager_share, 0, whole);
+    visit("eager-share", settings.eager_share, 0, sun_unit);
     visit("fitted-value", settings.fitted_value);
     visit("forecast", settings.forecast);
     visit("trust", settings.trust, 0.F, 1.F);
 }
 
-Action timed_choice(Contestant& contestant, const Game& game, Tally& tally) {
+Action timed_choice(Contestant& contestant, const Game& game, SideStats& stats) {
     const auto start = Clock::now();
     const std::uint64_t scored_before = contestant.scored();
     const Action action = contestant.plan(game, start).front();
     const double ms = Milliseconds(Clock::now() - start).count();
-    ++tally.turns;
-    tally.scored += contestant.scored() - scored_before;
-    tally.total_ms += ms;
-    tally.slowest_ms = std::max(tally.slowest_ms, ms);
-    tally.illegal += game.legal(0, action) ? 0 : 1;
+    ++stats.turns;
+    stats.scored += contestant.scored() - scored_before;
+    stats.total_ms += ms;
+    stats.slowest_ms = std::max(stats.slowest_ms, ms);
+    stats.illegal += game.legal(0, action) ? 0 : 1;
     return action;
 }
 
@@ -68,7 +68,7 @@ void play_game(Game game, std::size_t first_seat, std::array<Contestant, 2>& con
     }
 }
 
-void add(Tally& sum, const Tally& part) {
+void add(SideStats& sum, const SideStats& part) {
     sum.wins += part.wins;
     sum.illegal += part.illegal;
     sum.points += part.points;
@@ -111,10 +111,10 @@ Settings parse_settings(std::string_view text) {
 }
 
 std::pair<double, double> interval(double rate, int games) {
-    const double doubt = 1.96 * 1.96 / games;
-    const double half = std::sqrt(doubt * (rate * (1 - rate) + doubt / 4));
-    return {std::max(0., (rate + doubt / 2 - half) / (1 + doubt)),
-            std::min(1., (rate + doubt / 2 + half) / (1 + doubt))};
+    const double z2_over_n = 1.96 * 1.96 / games;
+    const double half = std::sqrt(z2_over_n * (rate * (1 - rate) + z2_over_n / 4));
+    return {std::max(0., (rate + z2_over_n / 2 - half) / (1 + z2_over_n)),
+            std::min(1., (rate + z2_over_n / 2 + half) / (1 + z2_over_n))};
 }
 
 Match play_match(const std::array<Settings, 2>& settings, Budget budget, const Schedule& schedule) {

@@ -17,7 +17,7 @@ namespace photosynthesis {
 Settings parse_settings(std::string_view text);
 
 /// What one side did in a match.
-struct Tally {
+struct SideStats {
     int wins = 0;
     int illegal = 0;
     std::int64_t points = 0;
@@ -29,7 +29,7 @@ struct Tally {
 
 struct Match {
     int games = 0;
-    std::array<Tally, 2> sides{};
+    std::array<SideStats, 2> sides{};
 
     [[nodiscard]] int draws() const { return games - sides[0].wins - sides[1].wins; }
 

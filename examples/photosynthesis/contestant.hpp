@@ -14,7 +14,7 @@ namespace photosynthesis {
 
 class Planner;
 
-/// Does what `Planner` does.
+/// Forwards to a `Planner`.
 class Contestant {
 public:
     Contestant(const Settings& settings, Budget budget);
@@ -27,7 +27,7 @@ private:
     std::unique_ptr<Planner> planner_;
 };
 
-/// Does what `serve` does.
+/// Forwards to `serve`.
 void compete(std::istream& input, std::ostream& output, const Settings& settings, Budget budget);
 
 }  // namespace photosynthesis

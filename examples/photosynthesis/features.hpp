@@ -12,7 +12,7 @@
 namespace photosynthesis {
 
 /// Sun is counted in twelfths, because a day's income is a mean over two things that the opponent may do.
-constexpr int whole = 12;
+constexpr int sun_unit = 12;
 
 constexpr std::size_t feature_count = 44;
 constexpr int feature_unit = 96;
@@ -24,8 +24,8 @@ using Weights = std::array<Features, days - 1>;
 using Value = std::int64_t;
 constexpr Value point = 100 * feature_unit;
 
-/// What can be said of one player's trees alone.
-struct Grove {
+/// The figures that depend on one player's trees alone.
+struct TreeSummary {
     Trees trees;
     std::array<int, 4> number{};  // by size
     std::array<int, 4> soil{};    // by size
@@ -34,8 +34,8 @@ struct Grove {
     int central = 0;
     int total = 0;
 
-    Grove() = default;
-    explicit Grove(const Trees& of) : trees(of), pairs(pairs_in_line(of.all())) {
+    TreeSummary() = default;
+    explicit TreeSummary(const Trees& of) : trees(of), pairs(pairs_in_line(of.all())) {
         for (std::size_t size = 0; size < 4; ++size) {
             number[size] = count(trees[size]);
             soil[size] = soil_bonus(trees[size]);
@@ -46,22 +46,23 @@ struct Grove {
     }
 };
 
-inline Features features(const Grove& a, int a_sun, const Grove& b, int b_sun, int nutrients, int day) {
+inline Features features(const TreeSummary& a, int a_sun, const TreeSummary& b, int b_sun, int nutrients, int day) {
     Features found;
     std::size_t next = 0;
     // The divisors make all features vary about as much.
-    const auto add = [&](int own, int rival, int divisor = 1) {
-        found[next++] = (own - rival) * (feature_unit / divisor);
+    const auto add = [&](int own, int opponent, int divisor = 1) {
+        found[next++] = (own - opponent) * (feature_unit / divisor);
     };
     const auto &n = a.number, &m = b.number;
 
     // Sun is worth less the more of it there is, and the less there is left to buy.
-    add(a_sun, b_sun, whole);
-    for (const int enough : {8 * whole, 16 * whole}) add(std::min(a_sun, enough), std::min(b_sun, enough), whole);
-    add(a_sun * (n[0] + n[1]), b_sun * (m[0] + m[1]), 8 * whole);
-    for (std::size_t size = 2; size < 4; ++size) add(a_sun * n[size], b_sun * m[size], 8 * whole);
+    add(a_sun, b_sun, sun_unit);
+    for (const int enough : {8 * sun_unit, 16 * sun_unit})
+        add(std::min(a_sun, enough), std::min(b_sun, enough), sun_unit);
+    add(a_sun * (n[0] + n[1]), b_sun * (m[0] + m[1]), 8 * sun_unit);
+    for (std::size_t size = 2; size < 4; ++size) add(a_sun * n[size], b_sun * m[size], 8 * sun_unit);
 
-    // Trees, and what they would fetch.
+    // Trees, and the points for felling them.
     for (std::size_t size = 0; size < 4; ++size) {
         add(n[size], m[size]);
         add(n[size] * (nutrients - 12), m[size] * (nutrients - 12), 4);
@@ -75,7 +76,7 @@ inline Features features(const Grove& a, int a_sun, const Grove& b, int b_sun, i
     add(a.total * a.total, b.total * b.total, 4);
     add(a.total * (n[3] + m[3] - 5), b.total * (n[3] + m[3] - 5), 4);
 
-    // Room.
+    // Crowding.
     for (std::size_t apart = 0; apart < 3; ++apart) add(a.pairs[apart], b.pairs[apart]);
     add(a.young_pairs, b.young_pairs);
     add(a.central, b.central);
@@ -100,7 +101,7 @@ inline Features features(const Grove& a, int a_sun, const Grove& b, int b_sun, i
 }
 
 /// The lead that is expected to come, on top of the present one.
-inline Value weigh(const Features& found, const Weights& weights, int day) {
+inline Value linear_value(const Features& found, const Weights& weights, int day) {
     const Features& weight = weights[static_cast<std::size_t>(day - 1)];
     Value sum = 0;
     for (std::size_t i = 0; i < feature_count; ++i) sum += Value{weight[i]} * found[i];

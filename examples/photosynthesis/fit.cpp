@@ -15,33 +15,33 @@
 namespace photosynthesis {
 namespace {
 
-constexpr float outcome_share = 0.75F;  // the lambda of TD(lambda)
-constexpr unsigned stray_odds = 16;     // a player strays on one day in so many, so that bad positions are seen too
-constexpr int remembered_rounds = 4;
+constexpr float td_lambda = 0.75F;     // the weight of what followed, as in TD(lambda)
+constexpr unsigned explore_odds = 16;  // one day in so many has a random move, so that bad positions are seen too
+constexpr int max_kept_rounds = 4;
 
 struct Record {
     std::array<Game, days> mornings;
-    std::array<bool, days> strayed{};
+    std::array<bool, days> explored{};
     int lead = 0;  // of player 0, at the end
 };
 
 /// Follows its plan for as long as that stays legal, which is three times as fast as planning every turn.
-class Trainee {
+class SelfPlayer {
 public:
-    Trainee(const Settings& settings, std::uint64_t seed)
+    SelfPlayer(const Settings& settings, std::uint64_t seed)
         : contestant_(settings, {.nodes = 1'000'000}), random_(seed) {}
 
-    void wake() {
+    void begin_day() {
         plan_.clear();
-        turns_to_stray_ = random_() % stray_odds == 0 ? 1 + static_cast<int>(random_() % 3) : 0;
+        turns_to_explore_ = random_() % explore_odds == 0 ? 1 + static_cast<int>(random_() % 3) : 0;
     }
 
-    Action choose(const Game& game, bool& strayed) {
-        if (--turns_to_stray_ == 0) {
+    Action choose(const Game& game, bool& explored) {
+        if (--turns_to_explore_ == 0) {
             std::vector<Action> actions = game.legal_actions(0);
             std::erase_if(actions, [verb = static_cast<Verb>(random_() % 4)](Action one) { return one.verb != verb; });
             if (!actions.empty()) {
-                strayed = true;
+                explored = true;
                 plan_ = {actions[random_() % actions.size()]};
             }
         }
@@ -55,19 +55,19 @@ private:
     Contestant contestant_;
     std::mt19937_64 random_;
     std::vector<Action> plan_;
-    int turns_to_stray_ = 0;
+    int turns_to_explore_ = 0;
 };
 
-Record self_play(Game game, std::array<Trainee, 2>& trainees) {
+Record self_play(Game game, std::array<SelfPlayer, 2>& players) {
     Record record;
     for (std::size_t day = 0; day < days; ++day) {
         record.mornings[day] = game;
-        for (Trainee& trainee : trainees) trainee.wake();
+        for (SelfPlayer& player : players) player.begin_day();
         while (game.day == record.mornings[day].day) {
             std::array<Action, 2> actions;
             for (const std::size_t seat : {0U, 1U})
                 if (!game.players[seat].asleep)
-                    actions[seat] = trainees[seat].choose(game.seen_by(seat), record.strayed[day]);
+                    actions[seat] = players[seat].choose(game.seen_by(seat), record.explored[day]);
             game.play(actions);
         }
     }
@@ -76,13 +76,13 @@ Record self_play(Game game, std::array<Trainee, 2>& trainees) {
     return record;
 }
 
-/// Least squares by the normal equations, pulled gently towards a prior where the samples say little.
+/// Ridge regression by the normal equations: where the samples say little, the weights stay near a prior.
 class Regression {
 public:
-    Regression(const Features& prior, double pull) {
+    Regression(const Features& prior, double ridge) {
         for (std::size_t i = 0; i < feature_count; ++i) {
-            rows_[i][i] = pull;
-            rows_[i].back() = pull * prior[i];
+            rows_[i][i] = ridge;
+            rows_[i].back() = ridge * prior[i];
         }
     }
 
@@ -115,7 +115,8 @@ private:
 
 Features features_of(const Game& game) {
     const auto& [a, b] = game.players;
-    return features(Grove(a.trees), whole * a.sun, Grove(b.trees), whole * b.sun, game.nutrients, game.day);
+    return features(TreeSummary(a.trees), sun_unit * a.sun, TreeSummary(b.trees), sun_unit * b.sun, game.nutrients,
+                    game.day);
 }
 
 float lead_in(const Game& game) { return static_cast<float>(game.players[0].score - game.players[1].score); }
@@ -128,21 +129,22 @@ Weights fit_to(const std::deque<Record>& records) {
     for (std::size_t day = days - 1; day > 0; --day) {
         Regression regression(prior, day > 20 ? 2 : 30);  // the last days are unlike each other
         for (std::size_t i = 0; i < records.size(); ++i)
-            if (const Game& game = records[i].mornings[day]; !records[i].strayed[day])
+            if (const Game& game = records[i].mornings[day]; !records[i].explored[day])
                 regression.add(features_of(game), 100 * (targets[i] - lead_in(game)));
         prior = weights[day - 1] = std::move(regression).solve();
 
-        // What follows a stray move says nothing about the position before it.
+        // What follows a random move says nothing about the position before it.
         for (std::size_t i = 0; i < records.size(); ++i) {
             const Game& game = records[i].mornings[day];
-            const float value = lead_in(game) + static_cast<float>(weigh(features_of(game), weights, game.day)) / point;
-            targets[i] = records[i].strayed[day] ? value : std::lerp(value, targets[i], outcome_share);
+            const float value =
+                lead_in(game) + static_cast<float>(linear_value(features_of(game), weights, game.day)) / point;
+            targets[i] = records[i].explored[day] ? value : std::lerp(value, targets[i], td_lambda);
         }
     }
     return weights;
 }
 
-/// The first rounds only have to leave the recipe behind, so they are the quickest.
+/// The first rounds only have to beat the recipe, so they are the quickest.
 Settings quick_settings(int round, const Weights& weights) {
     Settings settings = round == 0 ? recipe : tuned;
     settings.width = round < 4 ? 4 : 10;
@@ -160,10 +162,10 @@ Weights fit(int rounds, int games, std::ostream& log) {
     std::uint64_t seed = 1'000'000'000;  // far from the maps of the arena
     for (int round = 0; round < rounds; ++round) {
         const Settings settings = quick_settings(round, weights);
-        std::array<Trainee, 2> trainees{Trainee(settings, seed + 1), Trainee(settings, seed + 2)};
-        for (int game = 0; game < games; ++game) records.push_back(self_play(new_game(seed++), trainees));
-        const int remembered = games * std::min(remembered_rounds, 1 + round / 2);
-        records.erase(records.begin(), records.end() - std::min<std::ptrdiff_t>(remembered, std::ssize(records)));
+        std::array<SelfPlayer, 2> players{SelfPlayer(settings, seed + 1), SelfPlayer(settings, seed + 2)};
+        for (int game = 0; game < games; ++game) records.push_back(self_play(new_game(seed++), players));
+        const int kept = games * std::min(max_kept_rounds, 1 + round / 2);
+        records.erase(records.begin(), records.end() - std::min<std::ptrdiff_t>(kept, std::ssize(records)));
         weights = fit_to(records);
         log << "round " << round + 1 << " of " << rounds << '\n';
     }

@@ -34,7 +34,7 @@ constexpr int cost(const Trees& trees, Action action) {
 }
 
 /// Changes `trees` by a legal action, and returns those that it leaves dormant.
-constexpr Cells tend(Trees& trees, Action action) {
+constexpr Cells apply_action(Trees& trees, Action action) {
     const Cells tree = only(action.tree);
     switch (action.verb) {
         case Verb::grow:
@@ -137,7 +137,7 @@ struct Game {
 private:
     void act(Player& player, Action action, int worth) {
         player.sun -= cost(player.trees, action);
-        player.dormant |= tend(player.trees, action);
+        player.dormant |= apply_action(player.trees, action);
         player.asleep = action.verb == Verb::wait;
         if (action.verb == Verb::complete) {
             player.score += worth + soil_bonus(only(action.tree));

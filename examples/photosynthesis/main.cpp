@@ -87,15 +87,15 @@ int run_replay(const std::string& file, bool json) {
 
 void print_json(const std::array<std::string, 2>& names, const Match& match) {
     const auto side = [&](std::size_t index) {
-        const Tally& tally = match.sides[index];
+        const SideStats& stats = match.sides[index];
         return Json::object({{"setting", names[index]},
-                             {"wins", tally.wins},
-                             {"points", tally.points},
-                             {"illegal", tally.illegal},
-                             {"turns", tally.turns},
-                             {"scored", tally.scored},
-                             {"total_ms", tally.total_ms},
-                             {"slowest_ms", tally.slowest_ms}});
+                             {"wins", stats.wins},
+                             {"points", stats.points},
+                             {"illegal", stats.illegal},
+                             {"turns", stats.turns},
+                             {"scored", stats.scored},
+                             {"total_ms", stats.total_ms},
+                             {"slowest_ms", stats.slowest_ms}});
     };
     const auto [low, high] = interval(match.win_rate(), match.games);
     std::cout << Json::object({{"games", match.games},
@@ -111,12 +111,12 @@ void print_json(const std::array<std::string, 2>& names, const Match& match) {
 void print_text(const std::array<std::string, 2>& names, const Match& match) {
     std::cout << std::fixed << std::setprecision(1);
     for (const std::size_t side : {0U, 1U}) {
-        const Tally& tally = match.sides[side];
-        std::cout << names[side] << ": " << common::count_of(tally.wins, "win") << ", "
-                  << static_cast<double>(tally.points) / match.games << " points a game, "
-                  << common::count_of(tally.illegal, "illegal move") << "; a turn scores "
-                  << common::with_commas(tally.scored / tally.turns) << " states in "
-                  << tally.total_ms / static_cast<double>(tally.turns) << " ms (slowest " << tally.slowest_ms << ")\n";
+        const SideStats& stats = match.sides[side];
+        std::cout << names[side] << ": " << common::count_of(stats.wins, "win") << ", "
+                  << static_cast<double>(stats.points) / match.games << " points a game, "
+                  << common::count_of(stats.illegal, "illegal move") << "; a turn scores "
+                  << common::with_commas(stats.scored / stats.turns) << " states in "
+                  << stats.total_ms / static_cast<double>(stats.turns) << " ms (slowest " << stats.slowest_ms << ")\n";
     }
     const auto [low, high] = interval(match.win_rate(), match.games);
     std::cout << names[0] << " takes " << 100 * match.win_rate() << "% of " << common::count_of(match.games, "game")

@@ -26,7 +26,7 @@ public:
     void successors(const Outlook& outlook, auto&& emit) const {
         if (goal(outlook)) return;
         Line now = *this;
-        if (turn_ == 0 && outlook.settings.fitted_value) now.rescore(outlook);  // it now looks a morning further
+        if (turn_ == 0 && outlook.settings.fitted_value) now.rescore(outlook);  // its value is that of the next morning
         const auto offer = [&](Action action, int price) {
             if (!emit.wants(action)) return;
             const Line next = now.after(outlook, action, price);
@@ -74,7 +74,7 @@ private:
     /// Offers each free cell a seed from one tree only, the largest in reach.
     void affordable_actions(const Outlook& outlook, const auto& offer) const {
         const Trees& trees = position_.trees;
-        const int sun = position_.sun / whole;
+        const int sun = position_.sun / sun_unit;
         const Cells active = ~position_.dormant;
         if (sun >= felling_cost)
             for_each_cell(trees[3] & active, [&](Cell tree) { offer({Verb::complete, tree}, felling_cost); });
@@ -97,7 +97,7 @@ private:
             next.position_.sleep(outlook);
             next.turn_ = 0;
             next.grew_ = next.asleep_ = false;
-            if (outlook.settings.fitted_value) return next;  // which had already supposed this wait
+            if (outlook.settings.fitted_value) return next;  // the fitted value already assumed this wait
         } else {
             next.position_.act(outlook, action, price);
             next.turn_ = turn_of(action);
@@ -107,7 +107,7 @@ private:
         return next;
     }
 
-    /// The score is the sum of the changes in value along the line, each as far as its day is trusted.
+    /// The score is the sum of the changes in value along the line, each discounted by `trust` for its day.
     void rescore(const Outlook& outlook) {
         const Value value =
             outlook.settings.fitted_value ? position_.fitted_value(outlook) : position_.recipe_value(outlook);

@@ -11,10 +11,10 @@
 namespace photosynthesis {
 
 struct ExpectedDay {
-    Cells free = 0;    // soil that the opponent does not hold in the morning
-    Grove rival;       // their trees in the evening
-    Trees eager;       // the same, had they grown every tree instead
-    int fellings = 0;  // by them
+    Cells free = 0;        // soil that the opponent does not hold in the morning
+    TreeSummary opponent;  // their trees in the evening
+    Trees eager;           // the same, had they grown every tree instead
+    int fellings = 0;      // by them
     int spending = 0;
     float trust = 1;
 
@@ -32,25 +32,25 @@ struct Outlook {
 
     Outlook() = default;
 
-    /// For player 0, against an opponent who follows `rival_plan` and then only waits.
-    Outlook(const Settings& chosen, const Game& game, int horizon, std::span<const Action> rival_plan = {})
+    /// For player 0, against an opponent who follows `opponent_plan` and then only waits.
+    Outlook(const Settings& chosen, const Game& game, int horizon, std::span<const Action> opponent_plan = {})
         : settings(chosen), end(std::min(days, game.day + horizon)) {
         Trees trees = game.players[1].trees;
-        auto action = rival_plan.begin();
+        auto action = opponent_plan.begin();
         float trust = 1;
         for (int day = game.day; day <= end; ++day, trust *= settings.trust) {
             ExpectedDay& expected = by_day[static_cast<std::size_t>(day)];
             expected.trust = trust;
             expected.free = game.soil & ~trees.all();
             expected.eager = trees.grown(day == game.day ? could_grow(game.players[1]) : board);
-            while (action != rival_plan.end()) {
+            while (action != opponent_plan.end()) {
                 const Action next = *action++;
                 if (next.verb == Verb::wait) break;
                 expected.fellings += next.verb == Verb::complete ? 1 : 0;
                 expected.spending += cost(trees, next);
-                tend(trees, next);
+                apply_action(trees, next);
             }
-            expected.rival = Grove(trees);
+            expected.opponent = TreeSummary(trees);
             set_rates(expected, day);
         }
         double factor = point;

@@ -34,13 +34,13 @@ public:
         deadline_ = start + std::chrono::duration_cast<Clock::duration>(budget_.thinking_time());
         nodes_left_ = budget_.nodes;
 
-        std::vector<Action> rival;
+        std::vector<Action> opponent;
         int horizon = settings_.horizon;
         if (settings_.forecast) {
-            rival = best_line(game.seen_by(1), horizon, {}, (settings_.width + 3) / 4, 0.35);
-            horizon = static_cast<int>(std::count(rival.begin(), rival.end(), Action{}));
+            opponent = best_line(game.seen_by(1), horizon, {}, (settings_.width + 3) / 4, 0.35);
+            horizon = static_cast<int>(std::count(opponent.begin(), opponent.end(), Action{}));
         }
-        std::vector<Action> line = best_line(game, horizon, rival, settings_.width, 1);
+        std::vector<Action> line = best_line(game, horizon, opponent, settings_.width, 1);
         line.erase(std::find(line.begin(), line.end(), Action{}) + 1, line.end());
         if (settings_.claim_seed) claim_seed(game, line);
         return line;
@@ -59,7 +59,7 @@ private:
     }
 
     /// Uses up to `share` of what is left of the budget. The line covers at least today.
-    std::vector<Action> best_line(const Game& game, int horizon, std::span<const Action> rival, std::size_t width,
+    std::vector<Action> best_line(const Game& game, int horizon, std::span<const Action> opponent, std::size_t width,
                                   double share) {
         ramify::options options = options_;
         options.threads = budget_.threads;
@@ -68,13 +68,13 @@ private:
             options.node_limit = static_cast<std::uint64_t>(share * static_cast<double>(nodes_left_));
         else
             options.time_limit = share * std::max(deadline_ - Clock::now(), Clock::duration{});
-        outlook_ = Outlook(settings_, game, horizon, rival);
+        outlook_ = Outlook(settings_, game, horizon, opponent);
         std::vector<Action> line = search(game, width, options);
         if (std::find(line.begin(), line.end(), Action{}) != line.end()) return line;
 
         // Out of time or memory before the day was planned. A greedy plan takes microseconds, and is far better than
         // waiting.
-        outlook_ = Outlook(settings_, game, 1, rival);
+        outlook_ = Outlook(settings_, game, 1, opponent);
         return search(game, 1, options_);
     }
 

@@ -13,40 +13,40 @@ struct Position {
     Trees trees;
     Cells dormant = 0;
     int sun = 0;
-    int rival_sun = 0;
+    int opponent_sun = 0;
     int lead = 0;  // in points, since the search began; without the opponent's soil bonus, which no line changes
     int nutrients = 0;
     int day = 0;
-    int rival_fellings = 0;  // still to come today
+    int opponent_fellings = 0;  // still to come today
 
     static Position of(const Outlook& outlook, const Game& game) {
         return {.trees = game.players[0].trees,
                 .dormant = game.players[0].dormant,
-                .sun = whole * game.players[0].sun,
-                .rival_sun = whole * game.players[1].sun,
+                .sun = sun_unit * game.players[0].sun,
+                .opponent_sun = sun_unit * game.players[1].sun,
                 .nutrients = game.nutrients,
                 .day = game.day,
-                .rival_fellings = outlook[game.day].fellings};
+                .opponent_fellings = outlook[game.day].fellings};
     }
 
     void act(const Outlook& outlook, Action action, int price) {
-        sun -= whole * price;
-        dormant |= tend(trees, action);
+        sun -= sun_unit * price;
+        dormant |= apply_action(trees, action);
         if (action.verb != Verb::complete) return;
         lead += nutrients + soil_bonus(only(action.tree));
-        if (rival_fellings > 0) rival_fells(outlook);  // in the same turn, so for the same nutrients
+        if (opponent_fellings > 0) opponent_fells(outlook);  // in the same turn, so for the same nutrients
         if (!outlook.settings.nutrient_decay) deplete();
     }
 
     void sleep(const Outlook& outlook) {
-        while (rival_fellings > 0) rival_fells(outlook);
+        while (opponent_fellings > 0) opponent_fells(outlook);
         if (outlook.settings.nutrient_decay) deplete();
         const ExpectedDay& past = outlook[day++];
         dormant = 0;
-        rival_fellings = outlook[day].fellings;
-        rival_sun -= whole * past.spending;
+        opponent_fellings = outlook[day].fellings;
+        opponent_sun -= sun_unit * past.spending;
         if (day == days) return;
-        gather(past.rival.trees, whole - outlook.settings.eager_share);
+        gather(past.opponent.trees, sun_unit - outlook.settings.eager_share);
         gather(past.eager, outlook.settings.eager_share);
     }
 
@@ -54,12 +54,12 @@ struct Position {
     [[nodiscard]] Value recipe_value(const Outlook& outlook) const {
         if (day == days) return final_value();
         const ExpectedDay& today = outlook[day];
-        Value value = point * lead + today.sun_rate * (sun - rival_sun) / whole;
-        const Trees forest = trees | today.rival.trees;
+        Value value = point * lead + today.sun_rate * (sun - opponent_sun) / sun_unit;
+        const Trees forest = trees | today.opponent.trees;
         for (int direction = 0; direction < 6; ++direction) {
             const Cells lit = sunlit(forest, direction);
             value += today.income_rates[static_cast<std::size_t>(direction)] *
-                     (trees.height(lit) - today.rival.trees.height(lit));
+                     (trees.height(lit) - today.opponent.trees.height(lit));
         }
         if (outlook.settings.crowding)
             for (const int pairs : pairs_in_line(trees.all())) value -= point * pairs;
@@ -76,28 +76,29 @@ struct Position {
         next.sleep(outlook);
         if (next.day == days) return next.final_value();
         const Features found =
-            features(Grove(trees), next.sun, outlook[day].rival, next.rival_sun, next.nutrients, next.day);
-        return point * next.lead + weigh(found, *outlook.settings.weights, next.day);
+            features(TreeSummary(trees), next.sun, outlook[day].opponent, next.opponent_sun, next.nutrients, next.day);
+        return point * next.lead + linear_value(found, *outlook.settings.weights, next.day);
     }
 
 private:
     /// Trees break a tie.
     [[nodiscard]] Value final_value() const {
-        return point * (lead + sun / (3 * whole)) - point * rival_sun / (3 * whole) + point / 100 * count(trees.all());
+        return point * (lead + sun / (3 * sun_unit)) - point * opponent_sun / (3 * sun_unit) +
+               point / 100 * count(trees.all());
     }
 
     void deplete() { nutrients -= nutrients > 0 ? 1 : 0; }
 
-    void rival_fells(const Outlook& outlook) {
-        --rival_fellings;
+    void opponent_fells(const Outlook& outlook) {
+        --opponent_fellings;
         lead -= nutrients;
         if (!outlook.settings.nutrient_decay) deplete();
     }
 
-    void gather(const Trees& rival, int share) {
-        const Cells lit = sunlit(trees | rival, day);
+    void gather(const Trees& opponent, int share) {
+        const Cells lit = sunlit(trees | opponent, day);
         sun += share * trees.height(lit);
-        rival_sun += share * rival.height(lit);
+        opponent_sun += share * opponent.height(lit);
     }
 };
 

@@ -151,13 +151,13 @@ struct Turn {
 
 /// Reads a turn's input, from the line that `in` is on.
 inline Turn read_turn(Reader& in, Cells soil) {
-    constexpr int plenty = 9999;
+    constexpr int max_amount = 9999;
     Turn turn{{.soil = soil, .day = in.number("the day", 0, days - 1)}, {}};
     Game& game = turn.game;
     game.nutrients = in.first_number("the nutrients", 0, 20);
     for (Player& player : game.players) {
-        player.sun = in.first_number("the sun", 0, plenty);
-        player.score = in.number("the score", 0, plenty);
+        player.sun = in.first_number("the sun", 0, max_amount);
+        player.score = in.number("the score", 0, max_amount);
     }
     game.players[1].asleep = in.number("the sleeping flag", 0, 1) == 1;
     for (int left = in.first_number("the number of trees", 0, cell_count); left > 0; --left) {
@@ -169,7 +169,7 @@ inline Turn read_turn(Reader& in, Cells soil) {
         owner.trees[size] |= cell;
         if (in.number("the dormant flag", 0, 1) == 1) owner.dormant |= cell;
     }
-    for (int left = in.first_number("the number of actions", 0, plenty); left > 0; --left) {
+    for (int left = in.first_number("the number of actions", 0, max_amount); left > 0; --left) {
         in.need_line("an action");
         turn.actions.push_back(read_action(in));
     }

@@ -10,7 +10,7 @@
 namespace photosynthesis {
 namespace {
 
-/// Things that can be said of a position, each with its name.
+/// A position's properties as text, each with its name.
 using Facts = std::vector<std::pair<std::string, std::string>>;
 
 std::string describe(const Game& game, Cell cell) {

@@ -31,10 +31,10 @@ struct Settings {
     bool nutrient_decay = true;
     int eager_share = 4;  // in twelfths: how likely they are to grow every tree
 
-    // Past the recipe.
+    // What the tuned bot adds to the recipe.
     bool fitted_value = false;
     bool forecast = false;  // plan the opponent's days too
-    float trust = 1;        // what a gain counts for each day that it lies ahead
+    float trust = 1;        // the discount factor for each day that a gain lies ahead
     const Weights* weights = &fitted_weights;
 };
 

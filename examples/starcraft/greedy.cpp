@@ -43,7 +43,7 @@ Orders greedy_orders(const Rules& rules, const Base& base, int minerals) {
 
 }  // namespace
 
-std::optional<std::vector<Step>> greedy_plan(const Rules& rules, Change change) {
+std::optional<std::vector<Step>> greedy_plan(const Rules& rules, Leftover leftover) {
     std::vector<Step> plan;
     Base base = starting_base;
     for (int second = 1, minerals = 0; !rules.goal(base); ++second) {
@@ -53,7 +53,7 @@ std::optional<std::vector<Step>> greedy_plan(const Rules& rules, Change change) 
         if (orders.empty()) continue;
         plan.push_back({second, orders});
         base = base.after(orders);
-        minerals = change == Change::kept ? minerals - orders.cost() : 0;
+        minerals = leftover == Leftover::kept ? minerals - orders.cost() : 0;
     }
     return plan;
 }

@@ -9,6 +9,6 @@
 namespace starcraft {
 
 /// Buys the next thing on its list as soon as it can. Empty if a wave or the deadline comes first.
-std::optional<std::vector<Step>> greedy_plan(const Rules& rules, Change change);
+std::optional<std::vector<Step>> greedy_plan(const Rules& rules, Leftover leftover);
 
 }  // namespace starcraft

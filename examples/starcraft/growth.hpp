@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <boost/container/static_vector.hpp>
 #include <cstddef>
 
 #include "starcraft/rules.hpp"
@@ -22,24 +22,20 @@ constexpr int least(int low, int high, auto&& test) {
     return low;
 }
 
-/// The seconds at which a first, second, ... thing arrives, and for how long they have been there in all.
+/// The seconds at which a first, second, ... thing arrives, kept as prefix sums: arrivals at 3, 5, 9 are 0, 3, 8, 17.
 template <std::size_t Capacity>
 class Arrivals {
 public:
-    // The unused sums stay uninitialised: clearing them would take longer than the rest of the bound.
-    Arrivals() { sums_[0] = 0; }  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    Arrivals() { sums_.push_back(0); }
 
-    int size() const { return size_; }
+    int size() const { return static_cast<int>(sums_.size()) - 1; }
     int second_of(int nth) const { return sum(nth) - sum(nth - 1); }
-    void push(int second) {
-        sums_[static_cast<std::size_t>(size_) + 1] = sum(size_) + second;
-        ++size_;
-    }
-    void pop() { --size_; }
+    void push(int second) { sums_.push_back(sums_.back() + second); }
+    void pop() { sums_.pop_back(); }
 
     /// How many of the first `most` have arrived by `second`.
     int count(int most, int second) const {
-        const int all = std::min(most, size_);
+        const int all = std::min(most, size());
         if (all <= 0) return 0;
         if (second_of(all) <= second) return all;
         return least(1, all, [&](int nth) { return second_of(nth) > second; }) - 1;
@@ -54,8 +50,7 @@ public:
 private:
     int sum(int n) const { return sums_[static_cast<std::size_t>(n)]; }
 
-    int size_ = 0;
-    std::array<int, Capacity + 1> sums_;
+    boost::container::static_vector<int, Capacity + 1> sums_;
 };
 
 /// The earliest second at which any plan from a base can have its n-th new drone, hatchery or upgrade.
@@ -65,14 +60,14 @@ private:
 /// never dropped and a drone that a building uses up goes on gathering, which again favours the plan.
 ///
 /// Seconds count from now. The simulation runs only as far as the questions need. Once asked about a wave's second or
-/// a later one it speaks only for the plans that face that wave, so questions must not go back to before it.
+/// a later one its answers hold only for the plans that face that wave, so questions must not go back to before it.
 class Growth {
 public:
     Growth(const Rules& rules, const Base& base, int second, int minerals)
         : rules_(rules),
           base_(base),
           gathered_(minerals),
-          purse_(minerals),
+          available_(minerals),
           wave_(second / rules.wave_period + 1),
           wave_at_(wave_ * rules.wave_period - second),
           last_second_(rules.deadline - second) {}
@@ -111,9 +106,9 @@ private:
         while (repaid_ < drones_.size() && rules_.income * (now_ - drones_.second_of(repaid_ + 1)) > price::unit) {
             ++repaid_;
         }
-        purse_ += rules_.income * (base_.drones + repaid_);
+        available_ += rules_.income * (base_.drones + repaid_);
 
-        while (base_.upgrades() + upgrades_.size() < 2 && next_upgrades_price() + army_price(lost_) <= purse_) {
+        while (base_.upgrades() + upgrades_.size() < 2 && next_upgrades_price() + army_price(lost_) <= available_) {
             upgrades_.push(now_);
         }
         while (hatcheries_.size() < rules_.units && can_build(hatcheries_.size() + 1)) hatcheries_.push(now_);
@@ -124,7 +119,7 @@ private:
         }
     }
 
-    bool can_build(int hatcheries) const { return price::hatchery * hatcheries + owed_ <= purse_; }
+    bool can_build(int hatcheries) const { return price::hatchery * hatcheries + owed_ <= available_; }
 
     /// Whether a plan could by now have made `hatched` drones and the zerglings owed, `alive` of them still there.
     bool can_hatch(int hatched, int alive) const {
@@ -157,17 +152,17 @@ private:
             drones_.pop();
         }
         repaid_ = std::min(repaid_, drones_.size());
-        if (leaving > rules_.units || owed_ > purse_ || !can_hatch(drones_.size(), leaving)) {
+        if (leaving > rules_.units || owed_ > available_ || !can_hatch(drones_.size(), leaving)) {
             last_second_ = std::min(last_second_, now_);
         }
         ++wave_;
         wave_at_ += rules_.wave_period;
     }
 
-    /// Only decides whether simulating up to the wave is worth the time.
+    /// Whether the base might fail the next wave. This only decides whether simulating up to it is worth the time.
     bool next_wave_in_doubt() const {
         const int leaving = loss_with(wave_, 0);
-        return army_price(leaving) > purse_ || leaving - base_.zerglings > base_.hatcheries * now_;
+        return army_price(leaving) > available_ || leaving - base_.zerglings > base_.hatcheries * now_;
     }
 
     int army_price(int zerglings) const {
@@ -189,7 +184,7 @@ private:
     Base base_;
     int now_ = 0;
     int gathered_;        // the most minerals there can have been, spent or not
-    int purse_;           // the most that can have been left over after paying for drones
+    int available_;       // the most that can have been left over after paying for drones
     int repaid_ = 0;      // new drones that have gathered more than their price
     int wave_, wave_at_;  // the next wave
     int lost_ = 0;        // the fewest zerglings that the waves so far have taken

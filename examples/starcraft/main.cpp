@@ -24,9 +24,9 @@ ramify::options with_default_limits(ramify::options options) {
     return options;
 }
 
-void print_greedy(std::ostream& out, const Rules& rules, Change change) {
+void print_greedy(std::ostream& out, const Rules& rules, Leftover leftover) {
     out << "greedy (drones first, then zerglings): ";
-    if (const auto plan = greedy_plan(rules, change)) {
+    if (const auto plan = greedy_plan(rules, leftover)) {
         out << (plan->empty() ? 0 : plan->back().second) << " s\n";
     } else {
         out << "no plan\n";
@@ -36,7 +36,7 @@ void print_greedy(std::ostream& out, const Rules& rules, Change change) {
 /// A deadline just after a known plan keeps the subtrees small, and leaves plans in them that a rule could lose.
 template <class Model>
 auto problem_to_inspect(Settings settings, const ramify::options& options) {
-    if (const auto known = scout<Model>(settings, options))
+    if (const auto known = beam_incumbent<Model>(settings, options))
         settings.deadline = std::min(*known.value + 1, settings.deadline);
     return problem_to_beat<Model>(settings, {});
 }
@@ -64,7 +64,7 @@ void run(auto& solver, const std::string& name, const Settings& settings) {
         const Rules rules(settings);
         print_build_order(out, rules, plan.moves);
         out << '\n';
-        print_greedy(out, rules, Model::change);
+        print_greedy(out, rules, Model::leftover);
         out << name << ": " << *plan.value << " s";
     });
 }

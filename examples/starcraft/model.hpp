@@ -14,7 +14,7 @@
 
 namespace starcraft {
 
-/// What two states must share before one can stand in for the other. More units or upgrades are not simply better:
+/// What two states must share before one can dominate the other. More units or upgrades are not simply better:
 /// units take supply, spare drones have to be used up, and an upgrade leaves more zerglings alive to take supply.
 struct Key {
     std::int16_t time, drones, zerglings, tech;
@@ -28,7 +28,7 @@ struct Key {
 };
 
 /// More slots and more supply forbid nothing: with an equal key, such a base can give the other's very orders.
-inline bool has_as_much_room(const Base& base, const Base& other) {
+inline bool has_as_much_capacity(const Base& base, const Base& other) {
     return base.hatcheries >= other.hatcheries && base.overlords >= other.overlords;
 }
 
@@ -50,10 +50,10 @@ auto shared_prunings() {
     };
 }
 
-/// The rules as they stand. An edge is one second, so breadth-first search finds the best plan.
+/// The unmodified rules. An edge is one second, so breadth-first search finds the best plan.
 struct Exact {
     using move_type = Step;
-    static constexpr Change change = Change::kept;
+    static constexpr Leftover leftover = Leftover::kept;
 
     Base base = starting_base;
     int second = 0;
@@ -61,22 +61,22 @@ struct Exact {
 
     void successors(const Rules& rules, auto&& emit) const {
         const int now = second + 1;
-        const int purse = minerals + rules.income * base.drones;
+        const int available = minerals + rules.income * base.drones;
         Base ready = base;
         if (now > rules.deadline || !rules.survives_second(ready, now)) return;
-        each_orders(rules, ready, purse, ready.drones, [&](const Orders& orders) {
-            emit(Exact{ready.after(orders), now, purse - orders.cost()}, Step{now, orders});
+        each_orders(rules, ready, available, ready.drones, [&](const Orders& orders) {
+            emit(Exact{ready.after(orders), now, available - orders.cost()}, Step{now, orders});
         });
     }
 
     bool goal(const Rules& rules) const { return rules.goal(base); }
     Key key() const { return {second, base}; }
     bool dominates(const Exact& other) const {
-        return minerals >= other.minerals && has_as_much_room(base, other.base);
+        return minerals >= other.minerals && has_as_much_capacity(base, other.base);
     }
 
-    std::optional<int> bound(const Rules& rules) const { return forecast(rules).seconds_left(); }
-    double score(const Rules& rules) const { return -forecast(rules).time_left().value_or(max_seconds); }
+    std::optional<int> bound(const Rules& rules) const { return relaxation(rules).seconds_left(); }
+    double score(const Rules& rules) const { return -relaxation(rules).time_left().value_or(max_seconds); }
     int stage() const { return second; }
 
     static auto prunings() {
@@ -92,24 +92,24 @@ struct Exact {
                               std::tuple{ramify::skip_move("late-upgrades", ramify::exact, too_early)});
     }
 
-    Forecast forecast(const Rules& rules) const { return {rules, base, second, minerals, change}; }
+    Relaxation relaxation(const Rules& rules) const { return {rules, base, second, minerals, leftover}; }
 };
 
 /// Minerals drop to 0 after every set of orders. An edge is "wait, then order", and is worth the wait.
 struct SpendAll {
     using value_type = int;
     using move_type = Step;
-    static constexpr Change change = Change::dropped;
+    static constexpr Leftover leftover = Leftover::dropped;
 
     Base base = starting_base;
     int second = 0;  // equals emit.so_far(); it is kept here because the bound needs to know when the waves come
 
     /// Between two waves nothing is gained by putting orders off, as whoever is early can still wait. So each set is
-    /// offered once in each lull, at the first second that it can be paid for.
+    /// offered once between each two waves, at the first second that it can be paid for.
     void successors(const Rules& rules, auto&& emit) const {
         const int income = rules.income * base.drones;
         if (income == 0) return;
-        const int hatcheries = forecast(rules).most_hatcheries();  // waiting could pay for any number
+        const int hatcheries = relaxation(rules).most_hatcheries();  // waiting could pay for any number
         Base ready = base;
         for (int waves = second / rules.wave_period;; ++waves) {
             const int first = waves * rules.wave_period;
@@ -127,23 +127,26 @@ struct SpendAll {
 
     /// The second stays out of the key, but the waves paid do not: a base that still owes one is not the same base.
     Key key(const Rules& rules) const { return {second / rules.wave_period, base}; }
-    bool dominates(const SpendAll& other) const { return second <= other.second && has_as_much_room(base, other.base); }
+    bool dominates(const SpendAll& other) const {
+        return second <= other.second && has_as_much_capacity(base, other.base);
+    }
 
-    std::optional<int> bound(const Rules& rules) const { return forecast(rules).seconds_left(); }
-    double score(const Rules& rules) const { return -forecast(rules).time_left().value_or(max_seconds); }
+    std::optional<int> bound(const Rules& rules) const { return relaxation(rules).seconds_left(); }
+    double score(const Rules& rules) const { return -relaxation(rules).time_left().value_or(max_seconds); }
     int stage() const { return second; }
 
     static auto prunings() {
-        // The change would pay for a wanted overlord in a free slot, and the same orders with it dominate these.
+        // The leftover minerals would pay for a wanted overlord in a free slot, and the same orders with it dominate
+        // these.
         const auto wastes_an_overlord = [](const Rules& rules, const SpendAll& state, const Step& step) {
-            return state.purse(rules, step.second) - step.orders.cost() >= price::overlord &&
+            return state.available(rules, step.second) - step.orders.cost() >= price::overlord &&
                    step.orders.slots() < state.base.hatcheries &&
                    state.base.overlords + step.orders.overlords < overlords_for(rules.units);
         };
         // Orders that had the minerals and the supply before a wave leave the same base after it, unless an upgrade
         // changes what the wave takes.
         const auto waits_for_nothing = [](const Rules& rules, const SpendAll& state, const Step& step) {
-            return state.purse(rules, step.second - 1) >= step.orders.cost() && step.orders.upgrades() == 0 &&
+            return state.available(rules, step.second - 1) >= step.orders.cost() && step.orders.upgrades() == 0 &&
                    state.base.after(step.orders).units() <= rules.supply(state.base);
         };
         // With no wave left before the deadline the two upgrades are alike, so they may as well come in one order.
@@ -157,8 +160,8 @@ struct SpendAll {
                                          ramify::skip_move("attack-first", ramify::exact, defence_first)});
     }
 
-    int purse(const Rules& rules, int now) const { return rules.income * base.drones * (now - second); }
-    Forecast forecast(const Rules& rules) const { return {rules, base, second, 0, change}; }
+    int available(const Rules& rules, int now) const { return rules.income * base.drones * (now - second); }
+    Relaxation relaxation(const Rules& rules) const { return {rules, base, second, 0, leftover}; }
 };
 
 }  // namespace starcraft

@@ -10,8 +10,8 @@
 namespace starcraft {
 
 /// Calls `visit` with `orders` plus each legal choice of what to hatch.
-void each_brood(const Rules& rules, const Base& base, Orders orders, int minerals,
-                std::invocable<Orders> auto&& visit) {
+void each_hatching(const Rules& rules, const Base& base, Orders orders, int minerals,
+                   std::invocable<Orders> auto&& visit) {
     const int supply = rules.supply(base) - base.units() + orders.drones_used();
     for (orders.overlords = 0; orders.overlords <= base.hatcheries; ++orders.overlords) {
         orders.drones = orders.zerglings = 0;
@@ -41,7 +41,7 @@ void each_orders(const Rules& rules, const Base& base, int minerals, int hatcher
         if (twice || (orders.upgrades() > 0 && !base.chamber)) continue;
         for (; orders.hatcheries <= hatcheries && orders.drones_used() <= base.drones && orders.cost() <= minerals;
              ++orders.hatcheries) {
-            each_brood(rules, base, orders, minerals, visit);
+            each_hatching(rules, base, orders, minerals, visit);
         }
     }
 }

@@ -74,7 +74,7 @@ struct Step {
 };
 
 /// What becomes of the minerals that a set of orders leaves over.
-enum class Change : bool { kept, dropped };
+enum class Leftover : bool { kept, dropped };
 
 struct Settings {
     int units = 200;

@@ -25,7 +25,7 @@ auto problem_to_beat(Settings settings, const Plan<Model>& known) {
 
 /// The `known` plan, with what a search that found no better one has proved about it.
 template <class Model>
-Plan<Model> unbeaten(Plan<Model> known, const Plan<Model>& attempt) {
+Plan<Model> with_proof_of(Plan<Model> known, const Plan<Model>& attempt) {
     const bool proved = attempt.status == ramify::status::infeasible;
     known.status = proved ? ramify::status::optimal : ramify::status::feasible;
     known.bound = proved ? known.value : attempt.bound;
@@ -42,16 +42,16 @@ void improve(Plan<Model>& plan, const Settings& settings, ramify::options option
     options.time_limit = std::chrono::duration<double>(std::max(0.0, options.time_limit.count() - before.seconds));
     options.node_limit -= std::min(options.node_limit, before.expanded);
     Plan<Model> attempt = search(problem_to_beat(settings, plan), options);
-    plan = attempt || !plan ? std::move(attempt) : unbeaten(std::move(plan), attempt);
+    plan = attempt || !plan ? std::move(attempt) : with_proof_of(std::move(plan), attempt);
     plan.stats.expanded += before.expanded;
     plan.stats.generated += before.generated;
     plan.stats.seconds += before.seconds;
     plan.stats.peak_bytes = std::max(plan.stats.peak_bytes, before.peak_bytes);
 }
 
-/// Wider and wider beams, for as long as they help, in at most half of the time.
+/// Finds a first plan by wider and wider beams, for as long as they improve it, in at most half of the time.
 template <class Model>
-Plan<Model> scout(const Settings& settings, ramify::options options) {
+Plan<Model> beam_incumbent(const Settings& settings, ramify::options options) {
     options.time_limit /= 2;
     options.with = {"one-hatchery"};
     options.without = {};
@@ -60,7 +60,7 @@ Plan<Model> scout(const Settings& settings, ramify::options options) {
         const auto before = plan.value;
         improve(plan, settings, options, [&](const auto& problem, ramify::options limits) {
             limits.node_limit =
-                std::min<std::uint64_t>(limits.node_limit, 1000 * width);  // by then it has lost its way
+                std::min<std::uint64_t>(limits.node_limit, 1000 * width);  // a longer run rarely finds a plan
             return ramify::beam(problem, {.width = width}, limits);
         });
         if (plan && plan.value == before) break;
@@ -69,12 +69,13 @@ Plan<Model> scout(const Settings& settings, ramify::options options) {
 }
 
 /// `search` is a driver, or anything else that takes a problem and options. The limits cover the beams as well, unless
-/// there is a checkpoint: that is of a search to beat one plan, so the beams must find the same plan every time.
+/// there is a checkpoint: it saves a search for something better than one plan, so the beams must find the same plan
+/// every time.
 template <class Model>
 Plan<Model> solve(const auto& search, const Settings& settings, ramify::options options = {}) {
     const bool saved = !options.checkpoint.file.empty();
     const ramify::options repeatable{.node_limit = 30'000, .stop = options.stop, .progress = options.progress};
-    Plan<Model> plan = scout<Model>(settings, saved ? repeatable : options);
+    Plan<Model> plan = beam_incumbent<Model>(settings, saved ? repeatable : options);
     if (saved) options.time_limit += std::chrono::duration<double>(plan.stats.seconds);
     if (options.stop.stop_requested()) options.checkpoint = {};  // the beams were cut short
     improve(plan, settings, options, search);

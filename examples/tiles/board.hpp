@@ -56,8 +56,11 @@ inline constexpr auto exits = [] {
     return table;
 }();
 
+/// By direction: what is added to a cell's number. Unsigned sums wrap round.
+inline constexpr std::array offsets{-4U, -1U, 1U, 4U};
+
 constexpr unsigned neighbour(unsigned cell, Direction direction) {
-    return std::array{cell - 4, cell - 1, cell + 1, cell + 4}[static_cast<std::size_t>(direction)];
+    return cell + offsets[static_cast<std::size_t>(direction)];
 }
 
 /// Sixteen numbers below 16 make one word.

@@ -43,7 +43,7 @@ public:
 
     Estimate after(Estimate estimate, unsigned tile, unsigned from, unsigned to) const {
         slide(estimate.plain, tile, from, to);
-        slide(estimate.mirrored, twins_[tile], mirror_[from], mirror_[to]);
+        slide(estimate.mirrored, mirror_tile_[tile], mirror_cell_[from], mirror_cell_[to]);
         estimate.moves = std::max(total(estimate.plain), total(estimate.mirrored));
         return estimate;
     }
@@ -73,9 +73,9 @@ private:
 
     unsigned side_;
     std::array<Database, groups> databases_;
-    std::array<unsigned, cells> group_of_{};  ///< each tile
-    std::array<unsigned, cells> mirror_{};    ///< each cell's image
-    std::array<unsigned, cells> twins_{};     ///< for each tile, the one whose home is the image of its own
+    std::array<unsigned, cells> group_of_{};     ///< by tile
+    std::array<unsigned, cells> mirror_cell_{};  ///< each cell's image
+    std::array<unsigned, cells> mirror_tile_{};  ///< for each tile, the one whose home is the image of its own
 };
 
 }  // namespace tiles

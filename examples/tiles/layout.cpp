@@ -89,13 +89,25 @@ Words tiles_from(const Part& board, std::size_t first) {
     return words;
 }
 
+bool has_board_from(const Part& board, std::size_t first) {
+    const Words words = tiles_from(board, first);
+    return (words.size() == 9 || words.size() == cells) && is_permutation(words);
+}
+
+/// Whether a line is "4 4" or "3 3" and then a board of that size. It might also pass for board number 4 or 3.
+bool starts_with_size(const Part* board) {
+    if (!has_board_from(*board, 2)) return false;
+    const std::string side = common::to_text(side_within(tiles_from(*board, 2).size()));
+    return board->words[0] == side && board->words[1] == side;
+}
+
 /// Whether boards on one line start with their number. One line may read both ways, so the whole file decides.
 bool are_numbered(const std::vector<Part*>& boards) {
+    if (!boards.empty() && std::ranges::all_of(boards, starts_with_size)) {
+        boards.front()->line.refuse("the size of a board needs a line of its own; after a board's number, put a colon");
+    }
     const auto readable_from = [&](std::size_t first) {
-        return std::ranges::count_if(boards, [&](const Part* board) {
-            const Words words = tiles_from(*board, first);
-            return (words.size() == 9 || words.size() == cells) && is_permutation(words);
-        });
+        return std::ranges::count_if(boards, [&](const Part* board) { return has_board_from(*board, first); });
     };
     const auto plain = readable_from(0);
     const auto numbered = readable_from(1);

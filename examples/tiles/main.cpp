@@ -62,13 +62,13 @@ Tiles goal_of(const Request& request, const Puzzle& puzzle) {
     return goal;
 }
 
-/// Most people mean the goal of the toy, and half of all 15-puzzles can reach only that one.
+/// Most people mean the goal with the blank last, and half of all 15-puzzles can reach only that one.
 void hint_at_other_goal(const Puzzle& puzzle) {
-    Tiles toy = tiles::ordered(puzzle.tiles.size());
-    std::ranges::rotate(toy, toy.begin() + 1);
-    if (!tiles::solvable(puzzle.tiles, toy)) return;
+    Tiles blank_last = tiles::ordered(puzzle.tiles.size());
+    std::ranges::rotate(blank_last, blank_last.begin() + 1);
+    if (!tiles::solvable(puzzle.tiles, blank_last)) return;
     std::cerr << "tiles: the goal has the blank first. For the blank last, which this board can reach, add --goal \"";
-    for (const unsigned tile : toy) std::cerr << tile << (tile == 0 ? "\"\n" : " ");
+    for (const unsigned tile : blank_last) std::cerr << tile << (tile == 0 ? "\"\n" : " ");
 }
 
 template <tiles::Guide Guide>

@@ -18,7 +18,7 @@ public:
         const auto homes = cells_of(goal);
         for (unsigned tile = 1; tile < goal.size(); ++tile) {
             for (unsigned cell = 0; cell < cells; ++cell)
-                away_[cell][tile] = static_cast<std::uint8_t>(distance(cell, homes[tile]));
+                distance_[cell][tile] = static_cast<std::uint8_t>(distance(cell, homes[tile]));
         }
     }
 
@@ -27,17 +27,17 @@ public:
     Estimate estimate(const Tiles& tiles) const {
         const auto where = cells_of(tiles);
         int moves = 0;
-        for (const unsigned tile : tiles) moves += away_[where[tile]][tile];
+        for (const unsigned tile : tiles) moves += distance_[where[tile]][tile];
         return {static_cast<std::uint8_t>(moves)};
     }
 
     Estimate after(Estimate before, unsigned tile, unsigned from, unsigned to) const {
-        return {static_cast<std::uint8_t>(before.moves - away_[from][tile] + away_[to][tile])};
+        return {static_cast<std::uint8_t>(before.moves - distance_[from][tile] + distance_[to][tile])};
     }
 
 private:
     unsigned side_;
-    std::array<std::array<std::uint8_t, cells>, cells> away_{};  ///< [cell][tile]
+    std::array<std::array<std::uint8_t, cells>, cells> distance_{};  ///< [cell][tile]
 };
 
 }  // namespace tiles

@@ -1,4 +1,4 @@
-// The sliding-tile puzzle. A `Guide`, either `Manhattan` or `Databases`, bounds the moves that a board still needs.
+// The sliding-tile puzzle. A `Guide` is an admissible heuristic: `Manhattan` distance or pattern `Databases`.
 #pragma once
 
 #include <ramify/problem.hpp>
@@ -20,7 +20,6 @@ concept Guide = requires(const T& guide, const Tiles& tiles, typename T::Estimat
     { estimate.moves } -> std::convertible_to<int>;
 };
 
-/// The hints to inline and unroll are for speed alone: a model works without them.
 template <Guide G>
 struct Board {
     using move_type = Direction;
@@ -30,13 +29,15 @@ struct Board {
     std::uint8_t blank;
     typename G::Estimate to_go;
 
-    [[gnu::always_inline]] void successors(const G& guide, auto&& emit) const {
-        const unsigned open = exits[guide.side()][blank];
-#pragma GCC unroll 4
-        for (std::uint8_t i = 0; i < 4; ++i) {
-            const Direction direction{i};
-            if ((open >> i & 1) != 0 && emit.wants(direction)) emit(slid(guide, direction), direction);
-        }
+    void successors(const G& guide, auto&& emit) const {
+        const auto slide = [&, open = exits[guide.side()][blank]](Direction direction) {
+            if ((open >> static_cast<int>(direction) & 1) != 0 && emit.wants(direction))
+                emit(slid(guide, direction), direction);
+        };
+        slide(Direction::up);
+        slide(Direction::left);
+        slide(Direction::right);
+        slide(Direction::down);
     }
 
     void predecessors(const G& guide, auto&& emit) const {
@@ -55,7 +56,7 @@ struct Board {
                               [](Direction last, const Board&, Direction next) { return next == opposite(last); })};
     }
 
-    [[gnu::always_inline]] Board slid(const G& guide, Direction direction) const {
+    Board slid(const G& guide, Direction direction) const {
         const unsigned from = neighbour(blank, direction);
         const unsigned tile = nibble(tiles, from);
         return {tiles ^ nibble_at(from, tile) ^ nibble_at(blank, tile), static_cast<std::uint8_t>(from),

@@ -7,7 +7,7 @@
 namespace tiles {
 namespace {
 
-/// The place of a sequence among all its permutations, in the order of a dictionary.
+/// The lexicographic rank of a sequence among all its permutations.
 std::uint16_t number_of(const std::vector<unsigned>& sequence) {
     std::ptrdiff_t number = 0;
     for (auto item = sequence.begin(); item != sequence.end(); ++item) {
@@ -38,11 +38,11 @@ Pattern Group::pattern(const std::vector<unsigned>& places, unsigned blank) cons
 }
 
 void Group::number_shapes(unsigned size) {
-    const unsigned board = flood(0, ~0U);
+    const unsigned board = flood_fill(0, ~0U);
     for (unsigned taken = 0; taken <= board; ++taken) {
         if ((taken & ~board) != 0 || std::cmp_not_equal(std::popcount(taken), size)) continue;
         for (unsigned free = board & ~taken; free != 0; free &= ~unsigned{layouts_.back().region}) {
-            const CellSet region = flood(static_cast<unsigned>(std::countr_zero(free)), free);
+            const CellSet region = flood_fill(static_cast<unsigned>(std::countr_zero(free)), free);
             for_each_cell(region,
                           [&](unsigned blank) { shapes_[taken][blank] = static_cast<std::uint16_t>(shapes()); });
             layouts_.push_back({static_cast<CellSet>(taken), region});
@@ -67,7 +67,7 @@ void Group::number_orders(unsigned size) {
 }
 
 /// The cells of `free` that are connected to `cell`.
-CellSet Group::flood(unsigned cell, unsigned free) const {
+CellSet Group::flood_fill(unsigned cell, unsigned free) const {
     unsigned region = 1U << cell;
     for (unsigned known = 0; known != region;) {
         for_each_cell(region & ~std::exchange(known, region),

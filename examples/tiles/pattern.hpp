@@ -63,7 +63,7 @@ private:
 
     void number_shapes(unsigned size);
     void number_orders(unsigned size);
-    CellSet flood(unsigned cell, unsigned free) const;
+    CellSet flood_fill(unsigned cell, unsigned free) const;
 
     std::array<CellSet, cells> neighbours_{};
     std::vector<std::array<std::uint16_t, cells>> shapes_;  ///< [taken][blank]

@@ -10,53 +10,55 @@ namespace tiles {
 namespace {
 
 /// A line of one or two numbers above a board.
-struct Preface {
+struct NumberLine {
     const common::Line* line;
     std::size_t number;
     bool is_pair;        ///< of rows and columns
     std::size_t puzzle;  ///< the index of the one below
 };
 
-Preface read_preface(const Part& part, std::size_t puzzle) {
+NumberLine read_number_line(const Part& part, std::size_t puzzle) {
     const auto read = [&](std::string_view word) {
         word = word.substr(0, word.find_last_not_of(".:") + 1);
         return part.line.to_number<std::size_t>(word, "the size or number of a board", 0, common::max_lines);
     };
-    const Preface preface{&part.line, read(part.words.front()), part.words.size() == 2, puzzle};
-    if (preface.is_pair && (read(part.words[1]) != preface.number || preface.number < 3)) {
+    const NumberLine number_line{&part.line, read(part.words.front()), part.words.size() == 2, puzzle};
+    if (number_line.is_pair && (read(part.words[1]) != number_line.number || number_line.number < 3)) {
         part.line.refuse("two numbers give the rows and columns, and only 3x3 and 4x4 can be solved, not " +
                          part.words[0] + "x" + part.words[1]);
     }
-    return preface;
+    return number_line;
 }
 
 /// Whether each of several boards has one number above it, greater than the last.
-bool is_series(std::span<const Preface> prefaces, std::size_t boards) {
-    if (prefaces.size() != boards || boards < 2) return false;
+bool is_series(std::span<const NumberLine> number_lines, std::size_t boards) {
+    if (number_lines.size() != boards || boards < 2) return false;
     for (std::size_t i = 0; i < boards; ++i) {
-        if (prefaces[i].is_pair || prefaces[i].puzzle != i) return false;
-        if (i > 0 && prefaces[i].number <= prefaces[i - 1].number) return false;
+        if (number_lines[i].is_pair || number_lines[i].puzzle != i) return false;
+        if (i > 0 && number_lines[i].number <= number_lines[i - 1].number) return false;
     }
     return true;
 }
 
 /// A number alone is the side of the board below it, or at the top the count of boards, or one of a series that names
 /// them all.
-void apply_prefaces(std::span<const Preface> prefaces, std::vector<Puzzle>& puzzles) {
-    const auto is_size = [&](const Preface& preface) {
-        return preface.puzzle < puzzles.size() && preface.number == side_within(puzzles[preface.puzzle].tiles.size());
+void apply_number_lines(std::span<const NumberLine> number_lines, std::vector<Puzzle>& puzzles) {
+    const auto is_size = [&](const NumberLine& number_line) {
+        return number_line.puzzle < puzzles.size() &&
+               number_line.number == side_within(puzzles[number_line.puzzle].tiles.size());
     };
-    if (std::ranges::all_of(prefaces, is_size)) return;
-    if (is_series(prefaces, puzzles.size())) {
-        for (const Preface& preface : prefaces) puzzles[preface.puzzle].name = common::to_text(preface.number);
+    if (std::ranges::all_of(number_lines, is_size)) return;
+    if (is_series(number_lines, puzzles.size())) {
+        for (const NumberLine& number_line : number_lines)
+            puzzles[number_line.puzzle].name = common::to_text(number_line.number);
         return;
     }
-    const Preface& top = prefaces.front();
+    const NumberLine& top = number_lines.front();
     const bool is_count = top.puzzle == 0 && !top.is_pair && top.number == puzzles.size();
-    for (const Preface& preface : prefaces.subspan(is_count ? 1 : 0)) {
-        if (is_size(preface)) continue;
-        preface.line->refuse(common::quote(common::trim(preface.line->text)) +
-                             " is neither the size of a board below it nor the count of boards");
+    for (const NumberLine& number_line : number_lines.subspan(is_count ? 1 : 0)) {
+        if (is_size(number_line)) continue;
+        number_line.line->refuse(common::quote(common::trim(number_line.line->text)) +
+                                 " is neither the size of a board below it nor the count of boards");
     }
 }
 
@@ -86,7 +88,7 @@ void add_board(const Part& part, std::string_view heading, std::vector<Puzzle>& 
 std::vector<Puzzle> read_list(const common::Text& text) {
     const std::vector<Part> parts = parts_of(text);
     std::vector<Puzzle> puzzles;
-    std::vector<Preface> prefaces;
+    std::vector<NumberLine> number_lines;
     std::string_view heading;
     for (const Part& part : parts) {
         switch (part.kind) {
@@ -94,7 +96,7 @@ std::vector<Puzzle> read_list(const common::Text& text) {
                 heading = part.line.text;
                 break;
             case Part::Kind::numbers:
-                prefaces.push_back(read_preface(part, puzzles.size()));
+                number_lines.push_back(read_number_line(part, puzzles.size()));
                 break;
             case Part::Kind::board:
                 add_board(part, heading, puzzles);
@@ -103,7 +105,7 @@ std::vector<Puzzle> read_list(const common::Text& text) {
         }
     }
     if (puzzles.empty()) text.refuse("has no board in it");
-    apply_prefaces(prefaces, puzzles);
+    apply_number_lines(number_lines, puzzles);
     return puzzles;
 }
 

@@ -31,7 +31,7 @@ struct Tour {
 
     Places unvisited;
     Time time = 0;
-    Time tolls = 0;  // of the unvisited, for the bound
+    Time penalties = 0;  // of the unvisited, for the bound
     std::uint32_t place = depot;
     std::uint32_t left = 0;  // how many are unvisited
 
@@ -43,7 +43,7 @@ struct Tour {
             const Time served = std::max(time + travel, tables.windows[next].ready);
             const Time way_home = left == 1 ? tables.travel(next, depot) : 0;
             if (served > tables.windows[next].due || served + way_home > tables.windows[depot].due) return;
-            const Tour longer{unvisited.without(next), served, tolls - tables.walks.toll(next),
+            const Tour longer{unvisited.without(next), served, penalties - tables.walks.penalty(next),
                               static_cast<std::uint32_t>(next), left - 1};
             emit(longer, travel + way_home, tables.names[next]);
         });
@@ -51,7 +51,9 @@ struct Tour {
 
     bool goal() const { return left == 0; }
 
-    std::optional<Time> bound(const Tables& tables) const { return goal() ? 0 : tables.walks.rest(place, left, tolls); }
+    std::optional<Time> bound(const Tables& tables) const {
+        return goal() ? 0 : tables.walks.rest(place, left, penalties);
+    }
 
     // The time is no part of the key, because the earlier tour can do whatever the later one can.
     auto key() const { return std::pair{unvisited, place}; }
@@ -79,7 +81,7 @@ inline Tour at_the_depot(const Tables& tables) {
     Tour start;
     for (std::size_t customer = 1; customer < tables.size(); ++customer) {
         start.unvisited.insert(customer);
-        start.tolls += tables.walks.toll(customer);
+        start.penalties += tables.walks.penalty(customer);
         ++start.left;
     }
     return start;

@@ -17,7 +17,7 @@ std::vector<int> by_deadline(const Instance& instance) {
     return names;
 }
 
-/// Floyd and Warshall's. No tour passes through the depot, so no path does.
+/// The Floyd-Warshall algorithm. No tour passes through the depot, so no path does.
 Square<Time> shortest_paths(Square<Time> times, std::size_t size) {
     for (std::size_t via = 1; via < size; ++via) {
         for (std::size_t from = 0; from < size; ++from) {

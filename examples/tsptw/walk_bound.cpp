@@ -8,7 +8,7 @@
 namespace tsptw {
 namespace {
 
-/// Loose windows leave many arcs, and then the tolls get fewer rounds, so that the search still starts promptly.
+/// Loose windows leave many arcs, and then the ascent gets fewer rounds, so that the search still starts promptly.
 int rounds_for(const Network& network) {
     constexpr std::size_t most_rounds = 60;
     constexpr std::size_t most_work = 100'000'000;
@@ -19,11 +19,11 @@ int rounds_for(const Network& network) {
 
 }  // namespace
 
-/// Subgradient ascent: the toll rises where the walk stops more than once, and falls where it does not stop.
-WalkBound::WalkBound(const Network& network) : tolls_(network.size()), walks_(network.size()) {
+/// Subgradient ascent: the penalty rises where the walk stops more than once, and falls where it does not stop.
+WalkBound::WalkBound(const Network& network) : penalties_(network.size()), walks_(network.size()) {
     const std::size_t customers = network.size() - 1;
     const auto whole_tour = [&] {
-        return walks_(customers, depot).best.cost - std::reduce(tolls_.begin(), tolls_.end());
+        return walks_(customers, depot).best.cost - std::reduce(penalties_.begin(), penalties_.end());
     };
     tabulate(network);
     Time best = whole_tour();
@@ -34,20 +34,20 @@ WalkBound::WalkBound(const Network& network) : tolls_(network.size()), walks_(ne
     const double decay = std::pow(0.01, 1.0 / rounds);
     double step = 2 * static_cast<double>(best) / static_cast<double>(customers);
     std::vector<double> excess(network.size());
-    std::vector<Time> best_tolls = tolls_;
+    std::vector<Time> best_penalties = penalties_;
     for (int round = 0; round < rounds; ++round, step *= decay) {
         const std::vector<int> visits = count_visits();
         for (std::size_t customer = 1; customer <= customers; ++customer) {
             excess[customer] = std::lerp(visits[customer] - 1.0, excess[customer], momentum);
-            const Time toll = tolls_[customer] + std::llround(step * excess[customer]);
-            tolls_[customer] = std::clamp(toll, -most_toll, most_toll);
+            const Time penalty = penalties_[customer] + std::llround(step * excess[customer]);
+            penalties_[customer] = std::clamp(penalty, -max_penalty, max_penalty);
         }
         tabulate(network);
         if (whole_tour() <= best) continue;
         best = whole_tour();
-        best_tolls = tolls_;
+        best_penalties = penalties_;
     }
-    tolls_ = best_tolls;
+    penalties_ = best_penalties;
     tabulate(network);
 }
 
@@ -55,14 +55,14 @@ void WalkBound::tabulate(const Network& network) {
     const std::size_t size = network.size();
     walks_ = Square<Walks>(size);
     for (std::size_t last = 1; last < size; ++last) {
-        const Walk home{fine * network.travel(last, depot), depot};
+        const Walk home{scale * network.travel(last, depot), depot};
         walks_(0, last) = {home, home};
     }
     for (std::size_t left = 0; left + 1 < size; ++left) {
         for (const auto [from, to] : network.arcs_leaving[left]) {
             const Time onward = walks_(left, to).after(from).cost;
             if (onward == no_walk) continue;
-            const Walk walk{fine * network.travel(from, to) + tolls_[to] + onward, to};
+            const Walk walk{scale * network.travel(from, to) + penalties_[to] + onward, to};
             Walks& known = walks_(left + 1, from);
             if (walk.cost >= known.second.cost) continue;
             known = walk.cost < known.best.cost ? Walks{walk, known.best} : Walks{known.best, walk};
@@ -72,7 +72,7 @@ void WalkBound::tabulate(const Network& network) {
 
 /// How often the cheapest walk from the depot stops at each place.
 std::vector<int> WalkBound::count_visits() const {
-    std::vector<int> visits(tolls_.size());
+    std::vector<int> visits(penalties_.size());
     std::size_t previous = depot;
     std::size_t place = depot;
     for (std::size_t left = visits.size() - 1; left > 0; --left) {

@@ -1,9 +1,10 @@
 // A lower bound on the rest of a tour, by Lagrangian relaxation.
 //
 // The rest of a tour is a walk to the depot with a known number of stops. The cheapest such walk is easy to tabulate
-// if it may repeat some customers and miss others, but it then circles among a few close ones. So each customer
-// charges a toll for every visit. A true tour pays exactly the tolls of its unvisited customers, so the cheapest walk
-// less those tolls is a bound whatever the tolls are. They are tuned until the walk is much like a tour.
+// if it may repeat some customers and miss others, but it then circles among a few close ones. So each visit to a
+// customer costs a penalty, its Lagrange multiplier. A true tour pays exactly the penalties of its unvisited customers,
+// so the cheapest walk less those penalties is a bound whatever the penalties are. They are tuned until the walk is
+// much like a tour.
 #pragma once
 
 #include <cstddef>
@@ -18,21 +19,21 @@ class WalkBound {
 public:
     explicit WalkBound(const Network& network);
 
-    Time toll(std::size_t customer) const { return tolls_[customer]; }
+    Time penalty(std::size_t customer) const { return penalties_[customer]; }
 
-    /// The least cost from `place` through `left` customers, whose tolls add up to `tolls`, and home.
-    std::optional<Time> rest(std::size_t place, std::size_t left, Time tolls) const {
+    /// The least cost from `place` through `left` customers, whose penalties add up to `penalties`, and home.
+    std::optional<Time> rest(std::size_t place, std::size_t left, Time penalties) const {
         const Time walk = walks_(left, place).best.cost;
         if (walk == no_walk) return std::nullopt;
-        return (walk - tolls + fine - 1) >> fine_bits;
+        return (walk - penalties + scale - 1) >> scale_bits;
     }
 
 private:
-    // Tolls and walks are in fractions of a unit, since whole ones are too coarse for a file of small integers.
-    static constexpr int fine_bits = 6;
-    static constexpr Time fine = Time{1} << fine_bits;
+    // Penalties and walks are in fractions of a unit, since whole ones are too coarse for a file of small integers.
+    static constexpr int scale_bits = 6;
+    static constexpr Time scale = Time{1} << scale_bits;
     static constexpr Time no_walk = Time{1} << 62;
-    static constexpr Time most_toll = no_walk / 4 / Time{max_places};  // so that no sum overflows
+    static constexpr Time max_penalty = no_walk / 4 / Time{max_places};  // so that no sum overflows
 
     struct Walk {
         Time cost = no_walk;
@@ -50,7 +51,7 @@ private:
     void tabulate(const Network& network);
     std::vector<int> count_visits() const;
 
-    std::vector<Time> tolls_;
+    std::vector<Time> penalties_;
     Square<Walks> walks_;  ///< (customers left, place)
 };
 

@@ -1,7 +1,7 @@
 // A start together with whatever its type does not say: shared data, hooks as lambdas, targets, a known solution.
 #pragma once
 
-#include <ramify/detail/boxed.hpp>
+#include <ramify/detail/reflect/boxed.hpp>
 #include <ramify/error.hpp>
 #include <ramify/pruning.hpp>
 #include <ramify/result.hpp>
@@ -21,6 +21,13 @@
 #include <vector>
 
 namespace ramify {
+
+// The line of a state that cannot be copied.
+template <class S, class Move>
+struct line<detail::boxed<S>, Move> {
+    detail::boxed_path<S> path{};
+    std::vector<Move> moves{};
+};
 
 namespace detail {
 
@@ -127,6 +134,7 @@ public:
     auto key(auto f) const { return with<key_hook>(std::move(f)); }
     auto goal(auto f) const { return with<goal_hook>(std::move(f)); }
     auto bound(auto f) const { return with<bound_hook>(std::move(f)); }
+    auto bound_after(auto f) const { return with<bound_after_hook>(std::move(f)); }
     auto estimate(auto f) const { return with<estimate_hook>(std::move(f)); }
     auto score(auto f) const { return with<score_hook>(std::move(f)); }
     auto dominates(auto f) const { return with<dominates_hook>(std::move(f)); }

@@ -66,13 +66,29 @@ TEST_CASE("a table is CSV") {
     CHECK(entries_of("note;scramble\n\"slow\n\n# start;\nscramble\";R\n;U\n") == Strings{"1=R", "2=U"});
     CHECK(entries_of("\"name\",\"scramble\"\n\"a \"\"b\"\"\",\"R,\nU\",,\n") == Strings{"a \"b\"=R,\nU"});
     CHECK(entries_of("note,scramble\n\"a \u201cskip\u201d, then\",R\n") == Strings{"1=R"});
-    for (const std::string header : {"name,scramble\n", "name,scramble,,\n"}) {
+    for (const std::string header : {"name,scramble\n", "scramble,\n"}) {
         using doctest::Contains;
         CHECK_THROWS_WITH(entries_of(header + "a,R,U,F\n"), Contains("f:2: the row has 4 cells, but the header has 2"));
         CHECK_THROWS_WITH(entries_of(header + "\"a,R\nb,U\n"), "f:2: a quote in this row is never closed");
         CHECK_THROWS_WITH(entries_of(header + "\"a\" b,R\n"), Contains("f:2: a quote in this row is misplaced"));
     }
     CHECK_THROWS_WITH(entries_of("scramble,scramble\nR,U\n"), "f:1: two columns are called \"scramble\"");
+}
+
+TEST_CASE("a header may have empty cells and line breaks") {
+    CHECK(entries_of("id,scramble,\na,R U,note\nid,scramble\nb,F\n") == Strings{"a=R U", "b=F"});
+    CHECK(entries_of("id\tscramble\t\na\tR U\tnote\n") == Strings{"a=R U"});
+    CHECK(entries_of("id,scramble,\"best\ntime\"\na,R U,3\n") == Strings{"a=R U"});
+    const std::string header = "\"best\ntime\",Scramble\n";
+    CHECK(entries_of(header + "3,R U\n" + header + "4,F\n") == Strings{"1=R U", "2=F"});
+}
+
+TEST_CASE("a row is not taken for a comment") {
+    for (const char* table : {"id,scramble\n#a7,R U\nb,F\n", "# id,scramble\n#,R U\n", "id,scramble,\n#a,\"R\nU\"\n"}) {
+        CHECK_THROWS_WITH(entries_of(table), doctest::Contains("f:2: this could be a row or a comment"));
+    }
+    CHECK(entries_of("id,scramble\n\"#a7\",R U\n# slow, then\n#note\n//b,F\n") == Strings{"#a7=R U"});
+    CHECK(entries_of("scramble\n#note\nR\n") == Strings{"1=R"});
 }
 
 TEST_CASE("a number is the whole word, in decimal, finite and in range") {

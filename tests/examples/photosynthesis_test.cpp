@@ -95,7 +95,7 @@ TEST_CASE("the recipe's score, worked by hand") {
     settings.size_factor = 0.5F;
     const Outlook outlook(settings, game, days);
     Position position{
-        .trees = game.players[0].trees, .sun = 9 * whole, .rival_sun = 3 * whole, .nutrients = 10, .day = 21};
+        .trees = game.players[0].trees, .sun = 9 * sun_unit, .opponent_sun = 3 * sun_unit, .nutrients = 10, .day = 21};
 
     // Nothing is shaded on days 22 and 23.
     const double sun = 0.35 * 6, income = (0.7 + 0.7 * 0.98) * (7 - 2), trees = 9.5 * 0.18 * (1.0 / 11 + 2 * 0.5);
@@ -118,9 +118,9 @@ TEST_CASE("the recipe expects a third of the shade that the opponent could grow"
         position.sleep(Outlook(recipe, game, days));
         return position.sun;
     };
-    CHECK(income() == 2 * whole);
+    CHECK(income() == 2 * sun_unit);
     game.players[1].sun = 6;
-    CHECK(income() == 3 * whole);
+    CHECK(income() == 3 * sun_unit);
 }
 
 TEST_CASE("the search predicts the engine when the opponent keeps to the plan") {
@@ -153,8 +153,8 @@ TEST_CASE("the search predicts the engine when the opponent keeps to the plan") 
                              morning.players[1].score + soil_bonus(rival_felled);
             CHECK(position.lead == lead);
             CHECK(position.nutrients == game.nutrients);
-            CHECK(position.sun == whole * game.players[0].sun);
-            CHECK(position.rival_sun == whole * game.players[1].sun);
+            CHECK(position.sun == sun_unit * game.players[0].sun);
+            CHECK(position.opponent_sun == sun_unit * game.players[1].sun);
             contested += rival_felled != 0 && game.players[0].score > morning.players[0].score ? 1 : 0;
         }
     }
@@ -236,7 +236,7 @@ TEST_CASE("a short fit finds the last day's rule: three sun are a point") {
     std::ostringstream log;
     const Weights weights = fit(1, 300, log);
     const auto worth = [&](int sun) {
-        return weigh(features(Grove(), whole * sun, Grove(), 0, 5, days - 1), weights, days - 1);
+        return linear_value(features(TreeSummary(), sun_unit * sun, TreeSummary(), 0, 5, days - 1), weights, days - 1);
     };
     CHECK(static_cast<double>(worth(28) - worth(16)) / point == doctest::Approx(4).epsilon(0.2));
 }

@@ -14,14 +14,14 @@
 
 #include "starcraft/greedy.hpp"
 #include "starcraft/model.hpp"
-#include "starcraft_referee.hpp"
+#include "starcraft_reference.hpp"
 #include "support/examples.hpp"
 
 namespace {
 
 using namespace starcraft;
-using referee::Counts;
-using referee::Game;
+using reference::Counts;
+using reference::Game;
 
 Settings settings_of(const Game& game, int deadline = max_seconds) {
     return {game.units, game.zerglings, game.upgrades, game.income, game.wave_period, deadline};
@@ -40,19 +40,19 @@ std::optional<int> replay_steps(const Game& game, const std::vector<Step>& steps
         const Counts counts{o.drones, o.zerglings, o.overlords, o.hatcheries, o.pool, o.chamber, o.attack, o.defence};
         REQUIRE(plan.emplace(step.second, counts).second);
     }
-    return referee::replay(game, plan);
+    return reference::replay(game, plan);
 }
 
 std::optional<int> replay_json(const Game& game, const nlohmann::json& moves) {
     std::map<int, Counts> plan;
     for (const auto& move : moves) {
         Counts counts{};
-        for (std::size_t thing = 0; thing < referee::things; ++thing) {
-            counts[thing] = move.at("orders").value(referee::names[thing], 0);
+        for (std::size_t thing = 0; thing < reference::things; ++thing) {
+            counts[thing] = move.at("orders").value(reference::names[thing], 0);
         }
         REQUIRE(plan.emplace(move.at("second").get<int>(), counts).second);
     }
-    return referee::replay(game, plan);
+    return reference::replay(game, plan);
 }
 
 std::vector<std::string> arguments(const Game& game, std::vector<std::string> more = {}) {
@@ -91,7 +91,7 @@ Position random_position(std::mt19937& random) {
     const Counts base{present - zerglings,  zerglings,           (present + 7) / 8, pick(1, 3), pool, chamber,
                       chamber * pick(0, 1), chamber * pick(0, 1)};
     const int second = pick(0, 30);
-    const int span = std::min(60, 2000 / (game.income * (base[referee::drone] + 2)) + 1);
+    const int span = std::min(60, 2000 / (game.income * (base[reference::drone] + 2)) + 1);
     return {game, base, second, game.spend_all ? 0 : pick(0, 600), second + span};
 }
 
@@ -113,17 +113,17 @@ std::vector<SpendAll> edges(const SpendAll& from, const Orders& orders) {
 
 }  // namespace
 
-TEST_CASE("the referee accepts a legal plan and rejects each kind of foul") {
+TEST_CASE("the reference accepts a legal plan and rejects each kind of foul") {
     const Game game{8, 1, false, 8, 120, false};
     const Counts drone{1}, zergling{0, 1}, pool{0, 0, 0, 0, 1};
     const std::map<int, Counts> plan{{5, pool}, {7, zergling}, {8, drone}, {9, drone}};
-    CHECK(referee::replay(game, plan) == 9);
-    CHECK(!referee::replay({8, 1, false, 8, 120, true}, plan));  // the change from the pool is gone
-    CHECK(!referee::replay({8, 1, false, 8, 9, false}, plan));   // a wave comes
-    CHECK(!referee::replay({8, 2, false, 8, 120, false}, plan));
-    CHECK(!referee::replay(game, {{4, pool}, {7, zergling}, {8, drone}, {9, drone}}));
-    CHECK(!referee::replay(game, {{2, zergling}, {7, pool}, {18, drone}, {19, drone}}));
-    CHECK(!referee::replay(game, {{5, pool}, {7, zergling}, {19, Counts{2}}}));
+    CHECK(reference::replay(game, plan) == 9);
+    CHECK(!reference::replay({8, 1, false, 8, 120, true}, plan));  // the minerals left over from the pool are gone
+    CHECK(!reference::replay({8, 1, false, 8, 9, false}, plan));   // a wave comes
+    CHECK(!reference::replay({8, 2, false, 8, 120, false}, plan));
+    CHECK(!reference::replay(game, {{4, pool}, {7, zergling}, {8, drone}, {9, drone}}));
+    CHECK(!reference::replay(game, {{2, zergling}, {7, pool}, {18, drone}, {19, drone}}));
+    CHECK(!reference::replay(game, {{5, pool}, {7, zergling}, {19, Counts{2}}}));
 }
 
 TEST_CASE("a wave takes fewer zerglings after upgrades") {
@@ -165,7 +165,7 @@ TEST_CASE("the bound and the models agree with a plain search from random positi
     for (int round = 0; round < 250; ++round) {
         CAPTURE(round);
         const Position at = random_position(random);
-        const referee::PlainSearch plain(at.game, at.deadline, at.base, at.second, at.minerals);
+        const reference::PlainSearch plain(at.game, at.deadline, at.base, at.second, at.minerals);
         const Rules rules(settings_of(at.game, at.deadline));
         if (at.game.spend_all) {
             check_from(ramify::astar, SpendAll{base_of(at.base), at.second}, rules, plain.finish());
@@ -197,7 +197,7 @@ TEST_CASE("whole games on small random settings agree with a plain search") {
         const int income = pick(3, 7);
         const Game game{units, units - pick(5, 8), false, income, pick(95, 135) / income, round % 2 == 0};
         const int deadline = 230 / income;
-        const auto best = referee::PlainSearch(game, deadline).finish();
+        const auto best = reference::PlainSearch(game, deadline).finish();
         const Rules rules(settings_of(game, deadline));
         if (game.spend_all) {
             check_from(ramify::astar, SpendAll{}, rules, best);
@@ -226,11 +226,11 @@ TEST_CASE("switching off any one pruning leaves the answer as it was") {
 
 TEST_CASE("the greedy plan is legal, and slower than the best") {
     for (const bool spend_all : {false, true}) {
-        const auto plan = greedy_plan(Rules({}), spend_all ? Change::dropped : Change::kept);
+        const auto plan = greedy_plan(Rules({}), spend_all ? Leftover::dropped : Leftover::kept);
         REQUIRE(plan);
         CHECK(replay_steps({200, 150, true, 8, 120, spend_all}, *plan) > (spend_all ? 69 : 60));
     }
-    CHECK(!greedy_plan(Rules({.wave_period = 20}), Change::kept));
+    CHECK(!greedy_plan(Rules({.wave_period = 20}), Leftover::kept));
 }
 
 TEST_CASE("the build order shows the waves, the greedy time and the verdict") {

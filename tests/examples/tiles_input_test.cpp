@@ -89,6 +89,17 @@ TEST_CASE("the whole file decides whether its boards are numbered") {
     check_refused("7 " + fifteen + "\n8 " + fifteen + '\n' + fifteen, "f:3: a board has 9 or 16 numbers");
 }
 
+TEST_CASE("a size on the line of its board does not pass for the board's number") {
+    const std::string four_last = "1 0 2 3 15 5 6 7 8 9 10 11 12 13 14 4";
+    for (const std::string& file :
+         {"4 4 " + four_last, "4 4 " + four_last + " 57", "4 4 " + fifteen, std::string("3 3 1 4 2 8 0 5 6 7 3")}) {
+        check_refused(file, "f:1: the size of a board needs a line of its own");
+    }
+    const std::string four_first = "4 1 0 2 3 5 6 7 8 9 10 11 12 13 14 15";
+    check_reads("4 " + four_first + " 57", {"4=" + four_first});
+    check_reads("4: " + four_first + " 4", {"4=" + four_first});
+}
+
 TEST_CASE("a goal may follow a board, and both may be given as the positions of the tiles") {
     const std::string toy = "1 2 3 4 5 6 7 8 0";
     check_reads("Start:\n" + eight_rows + "Goal:\n" + toy, {"1=" + eight + '>' + toy});

@@ -8,23 +8,33 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 LIBRARY = ROOT / "include"
 
-# What each layer may include besides itself.
-BELOW: dict[str, set[str]] = {
-    "mpi": {"search", "detail", "vocabulary"},
-    "ramify.hpp": {"inspect", "search", "vocabulary"},
-    "inspect": {"search", "detail", "vocabulary"},
-    "search": {"detail", "vocabulary"},
-    "detail": {"vocabulary"},
-    "vocabulary": set(),
+# What each layer uses directly. It may also include what those use.
+USES: dict[str, set[str]] = {
+    "error.hpp": set(),
+    "reflect": {"error.hpp"},
+    "vocabulary": {"reflect"},
+    "containers": {"vocabulary"},
+    "model": {"containers"},
+    "store": {"model"},
+    "run": {"model"},
+    "engines": {"store", "run"},
+    "threads": {"engines"},
+    "checkpoint": {"engines"},
+    "search": {"threads", "checkpoint"},
+    "inspect": {"search"},
+    "mpi": {"search"},
+    "ramify.hpp": {"inspect"},
 }
-
-# These look into a user's types and know nothing of searching. They count as vocabulary, and are held to its rule.
-TYPE_TOOLS = {f"ramify/detail/{name}.hpp" for name in ("boxed", "hook_detection")}
 
 
 def layer(header: str) -> str:
-    name = header.split("/")[1]
-    return name if name in BELOW and header not in TYPE_TOOLS and "/reflect/" not in header else "vocabulary"
+    parts = header.split("/")
+    name = parts[2] if parts[1] == "detail" else parts[1]
+    return "vocabulary" if len(parts) == 2 and name not in USES else name
+
+
+def reach(name: str) -> set[str]:
+    return {name}.union(*map(reach, USES[name]))
 
 
 def includes(file: Path) -> list[str]:
@@ -39,12 +49,18 @@ class Layers(unittest.TestCase):
     maxDiff = None
 
     def test_no_header_includes_a_higher_layer(self) -> None:
-        self.assertEqual([(a, b) for a, b in EDGES if layer(b) not in BELOW[layer(a)] | {layer(a)}], [])
+        self.assertEqual([(a, b) for a, b in EDGES if layer(b) not in reach(layer(a))], [])
 
     def test_headers_are_named_from_the_top(self) -> None:
         """A relative include would escape the other checks."""
         quoted = [name for name in HEADERS if '#include "' in (LIBRARY / name).read_text(encoding="utf-8")]
         self.assertEqual(quoted, [])
+
+    def test_engines_and_stores_stand_alone(self) -> None:
+        """They grant no friendship to another layer, and do not speak of what is built on them."""
+        foreign = re.compile(r"friend struct|\bMPI\b|std::thread|archive")
+        texts = {h: (LIBRARY / h).read_text(encoding="utf-8") for h in HEADERS if layer(h) in {"engines", "store"}}
+        self.assertEqual([header for header, text in texts.items() if foreign.search(text)], [])
 
     def test_there_is_no_cycle(self) -> None:
         TopologicalSorter(HEADERS).prepare()  # raises CycleError

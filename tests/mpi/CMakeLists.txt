@@ -28,6 +28,13 @@ endfunction()
 
 ramify_mpi_test(graphs ramify_graphs)
 ramify_mpi_test(ranks ramify::ramify doctest::doctest ramify_warnings)
+ramify_mpi_test(checkpoints ramify::ramify doctest::doctest ramify_warnings)
+target_compile_definitions(mpi_checkpoints_test PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/checkpoints")
+foreach(ranks IN ITEMS 2 3)
+    add_test(NAME mpi_kill_on_${ranks}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kill_and_resume ${ranks} $<TARGET_FILE:mpi_checkpoints_test>)
+    set_tests_properties(mpi_kill_on_${ranks} PROPERTIES ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE} RUN_SERIAL ON)
+endforeach()
 target_include_directories(mpi_ranks_test PRIVATE ..)
 
 # Every public header compiles alone. The consumer shows that of mpi.hpp.

@@ -1,9 +1,11 @@
 // The drivers against brute force, on random graphs. Every rank runs all of this, and the library starts MPI.
 #include <doctest/doctest.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <functional>
 #include <numeric>
 #include <ramify/mpi/mpi.hpp>
@@ -133,6 +135,20 @@ struct Examination {
         if (options.with.empty() && trial.depth == 0) CHECK(found.status == whole.status);
     }
 
+    // Stopped a few times and resumed from its files, a search must claim no less, and still no more than is true.
+    void check_resuming(const Solve& solve, const Outcome& whole, Random& random) const {
+        const std::string name = "graphs-" + std::to_string(getpid());
+        ramify::options options{.checkpoint = {name, std::chrono::hours(1), "graph"}};
+        for (int stops = 0; stops < 2; ++stops) {
+            options.node_limit = random.below(whole.stats.expanded / 2 + 1);
+            checked(solve(trial, options, nullptr));
+        }
+        const Outcome resumed = checked(solve(trial, {.checkpoint = options.checkpoint}, nullptr));
+        CHECK(resumed.stopped == stopped::finished);
+        if (trial.depth == 0) CHECK((resumed.status == whole.status && resumed.value == whole.value));
+        CHECK(std::filesystem::remove(name + ".rank" + std::to_string(ramify::mpi::rank())));
+    }
+
     void check_incumbent(const Solve& solve, const Outcome& whole) {
         if (!whole || trial.depth > 0) return;
         trial.incumbent = whole;
@@ -155,6 +171,7 @@ void check_trials(const Solve& solve, const Recipe& recipe, bool is_beam) {
         each.check_whole(solve, whole);
         each.check_limits(solve, whole, random);
         each.check_switches(solve, whole, random);
+        if (seed % 3 == 0) each.check_resuming(solve, whole, random);
         each.check_incumbent(solve, whole);
     }
 }

@@ -45,24 +45,24 @@ void check_refused_once(const Finished& finished, const std::string& cause) {
     CHECK(count(finished.err, cause) == 1);
 }
 
-// Random points, with windows about the times at which a tour in their order would come.
-std::string instance(std::size_t places, long window) {
+// Random locations, with windows about the times at which a tour in their order would come.
+std::string instance(std::size_t points, long window) {
     std::mt19937 random(7);
     std::vector<double> x;
     std::vector<double> y;
-    for (std::size_t i = 0; i < places; ++i) {
+    for (std::size_t i = 0; i < points; ++i) {
         x.push_back(static_cast<double>(random() % 100));
         y.push_back(static_cast<double>(random() % 100));
     }
     const auto travel = [&](std::size_t a, std::size_t b) { return std::lround(std::hypot(x[a] - x[b], y[a] - y[b])); };
     std::ostringstream text;
-    text << places << '\n';
-    for (std::size_t a = 0; a < places; ++a) {
-        for (std::size_t b = 0; b < places; ++b) text << travel(a, b) << (b + 1 < places ? ' ' : '\n');
+    text << points << '\n';
+    for (std::size_t a = 0; a < points; ++a) {
+        for (std::size_t b = 0; b < points; ++b) text << travel(a, b) << (b + 1 < points ? ' ' : '\n');
     }
     text << "0 1000000\n";
     long time = 0;
-    for (std::size_t i = 1; i < places; ++i) {
+    for (std::size_t i = 1; i < points; ++i) {
         time += travel(i - 1, i);
         text << std::max(time - window, 0L) << ' ' << time + window << '\n';
     }
@@ -123,7 +123,20 @@ TEST_SUITE("with MPI" * doctest::skip(without_mpi)) {
         check_refused_once(launch(4, {bin("tsptw"), "missing.txt", "--mpi"}), "missing.txt");
         check_refused_once(launch(2, {bin("tsptw"), hard_file(), "--mpi", "--driver", "astar"}), "anytime_beam or bfs");
         check_refused_once(launch(2, {bin("cube"), "census", "--mpi", "--metric", "odd"}), "--metric must be");
-        check_refused_once(launch(2, {bin("cube"), "census", "--mpi", "--checkpoint", "census.ckpt"}), "checkpoint");
+        check_refused_once(launch(2, {bin("cube"), "census", "--mpi", "--checkpoint", "no/such/folder"}), "checkpoint");
+    }
+
+    TEST_CASE("a census goes on from its checkpoint, on the same number of ranks") {
+        const std::string name = support::build_path("tests/mpi/census.ckpt").string();
+        for (const std::string rank : {".rank0", ".rank1"}) std::filesystem::remove(name + rank);
+        const Words census{bin("cube"), "census", "--mpi", "--json", "--checkpoint", name};
+        Words brief = census;
+        brief.insert(brief.end(), {"--time-limit", "0.01"});
+        const Finished part = launch(2, brief);
+        CHECK(only_object(part, 3)["stopped"] == "time_limit");
+        CHECK(count(part.err, "the same command goes on from") == 1);
+        check_refused_once(launch(3, census), "was written by 2 ranks, not 3");
+        CHECK(only_object(launch(2, census), 0)["layers"] == support::run_json("cube", {"census"}).at(0)["layers"]);
     }
 
     TEST_CASE("trouble on one rank ends all") {

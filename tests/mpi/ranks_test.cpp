@@ -11,6 +11,7 @@
 #include <numeric>
 #include <ramify/mpi/mpi.hpp>
 #include <ramify/search/beam.hpp>
+#include <ramify/search/explore.hpp>
 #include <stdexcept>
 #include <stop_token>
 #include <string>
@@ -27,34 +28,34 @@ using ramify::stopped;
 
 struct Rules {
     std::uint64_t branching = 4;
-    std::function<void(const std::string&)> on_expansion = [](const std::string& /*letters*/) {};
+    std::function<void(const std::string&)> on_expansion = [](const std::string& /*text*/) {};
 };
 
-// A word that grows by a letter a move. Nothing merges and no two scores are equal, so a beam has no choice.
+// A word that grows by a character a move. Nothing merges and no two scores are equal, so a beam has no choice.
 class Word {
 public:
     using value_type = int;
     static constexpr auto sense = ramify::maximise;
 
     void successors(const Rules& rules, auto&& emit) const {
-        rules.on_expansion(letters_);
-        for (std::uint64_t letter = 0; letter < rules.branching; ++letter) {
+        rules.on_expansion(text_);
+        for (std::uint64_t symbol = 0; symbol < rules.branching; ++symbol) {
             Word longer = *this;
-            longer.letters_ += static_cast<char>('a' + letter % 26);
-            longer.code_ = (code_ ^ code_ >> 29 ^ letter << 8) * 0x9E3779B97F4A7C15 + 1;
+            longer.text_ += static_cast<char>('a' + symbol % 26);
+            longer.code_ = (code_ ^ code_ >> 29 ^ symbol << 8) * 0x9E3779B97F4A7C15 + 1;
             emit(longer, static_cast<int>(longer.code_ >> 40 & 1023));
         }
     }
     std::uint64_t key() const { return code_; }
     std::uint64_t score() const { return code_; }
     int niche() const { return static_cast<int>(code_ >> 61); }  // the low niches score worst
-    const std::string& letters() const { return letters_; }
+    const std::string& text() const { return text_; }
 
-    void save(auto& out) const { out(letters_, code_); }
-    void load(auto& in) { in(letters_, code_); }
+    void save(auto& out) const { out(text_, code_); }
+    void load(auto& in) { in(text_, code_); }
 
 private:
-    std::string letters_;
+    std::string text_;
     std::uint64_t code_ = 1;
 };
 
@@ -87,11 +88,27 @@ struct Walker {
     int stage() const { return keys; }
 };
 
+// It changes in place, and has an index.
+struct Dial {
+    using move_type = int;
+    int at = 0;
+
+    static void moves(auto&& emit) {
+        for (const int turn : {7, 30}) emit(turn);
+    }
+    void apply(int turn) { at = (at + turn) % 1000; }
+    void undo(int turn) { at = (at + 1000 - turn) % 1000; }
+    bool goal() const { return at == 999; }
+    std::size_t rank() const { return static_cast<std::size_t>(at); }
+    static std::size_t ranks() { return 1000; }
+    static Dial unrank(std::size_t rank) { return {static_cast<int>(rank)}; }
+};
+
 bool is_last() { return ramify::mpi::rank() == ramify::mpi::size() - 1; }
 
 // Makes the last rank call `trouble` from its hook, well into the search.
 Rules troubled(const std::function<void()>& trouble) {
-    return {.on_expansion = [trouble, calls = 0, last = is_last()](const std::string& /*letters*/) mutable {
+    return {.on_expansion = [trouble, calls = 0, last = is_last()](const std::string& /*text*/) mutable {
         if (last && ++calls >= 1500) trouble();
     }};
 }
@@ -122,7 +139,7 @@ TEST_CASE("a beam keeps just the states that it would in one process") {
         const auto alone = ramify::beam(problem, settings);
         const auto shared = ramify::mpi::anytime_beam(problem, settings, {.node_limit = alone.stats.expanded});
         REQUIRE(shared.value == alone.value);
-        CHECK(shared.path.back().letters() == alone.path.back().letters());
+        CHECK(shared.path.back().text() == alone.path.back().text());
         CHECK(shared.stats.generated == alone.stats.generated);
     }
 }
@@ -142,7 +159,7 @@ TEST_CASE("layers of many batches are shared evenly, and a state may have more c
     const Rules rules{.branching = 30'000};
     std::uint64_t own = 0;
     for (const auto& entry : ramify::mpi::explore(ramify::problem(Word{}, rules), {.node_limit = 1}).table)
-        own += entry.state.letters().size();
+        own += entry.state.text().size();
     const auto even = static_cast<double>(rules.branching) / ramify::mpi::size();
     CHECK(static_cast<double>(own) == doctest::Approx(even).epsilon(0.05));
 
@@ -152,6 +169,21 @@ TEST_CASE("layers of many batches are shared evenly, and a state may have more c
     CHECK(all.stopped == stopped::node_limit);
     CHECK(std::ssize(all.shares) == ramify::mpi::size());
     for (const ramify::mpi::share& each : all.shares) CHECK((each.states_sent > 0) == (all.shares.size() > 1));
+}
+
+TEST_CASE("a state that changes in place is copied, and the indices of rank() are shared out") {
+    const auto alone = ramify::explore(Dial{});
+    CHECK(ramify::mpi::bfs(Dial{}).value == alone.table.value({999}));
+    CHECK(ramify::mpi::anytime_beam(Dial{}).value == alone.table.value({999}));
+    for (const ramify::keep kept : {ramify::keep::counts, ramify::keep::values, ramify::keep::paths}) {
+        const auto shared = ramify::mpi::explore(Dial{}, {.keep = kept});
+        CHECK(shared.layers == alone.layers);
+        for (int at = 0; at < 1000 && kept != ramify::keep::counts; at += 97) {
+            CHECK(shared.table.value({at}) == alone.table.value({at}));
+            if (kept == ramify::keep::paths)
+                CHECK(std::ssize(shared.table.path({at}).moves) == alone.table.value({at}));
+        }
+    }
 }
 
 TEST_CASE("a limit on one rank stops all") {
@@ -170,10 +202,11 @@ TEST_CASE("a limit on one rank stops all") {
 TEST_CASE("a rank in the middle of a long round hears of a stop") {
     std::stop_source stop;
     int slow_calls = 0;
-    // After the start no state has children, so no box fills, and the last rank's round would take many seconds.
+    // After the start no state has children, so no send buffer fills, and the last rank's round would take many
+    // seconds.
     Rules rules;
-    rules.on_expansion = [&](const std::string& letters) {
-        rules.branching = letters.empty() ? 20'000 : 0;
+    rules.on_expansion = [&](const std::string& text) {
+        rules.branching = text.empty() ? 20'000 : 0;
         if (!is_last()) return;
         ++slow_calls;
         std::this_thread::sleep_for(2ms);
@@ -197,7 +230,7 @@ TEST_CASE("an exception on one rank is thrown on all, and the next search works"
         CHECK_THROWS_AS(search(troubled([] { throw std::bad_alloc(); }), {}), std::bad_alloc);
         CHECK_THROWS(search(troubled([] { throw 7; }), {}));
         CHECK_THROWS_WITH(search({}, only_on_last({.with = {"magic"}})), Contains("no pruning is named 'magic'"));
-        CHECK_THROWS_WITH(search({}, only_on_last({.checkpoint = "run.ckpt"})), Contains("cannot write a checkpoint"));
+        CHECK_THROWS_WITH(search({}, only_on_last({.checkpoint = "run.ckpt"})), Contains("needs an identity"));
         const auto refuse = [](const ramify::progress& /*unused*/) { throw std::runtime_error("seen enough"); };
         CHECK_THROWS_WITH(search({}, only_on_last({.progress = refuse})), Contains("seen enough"));
     }
@@ -219,6 +252,8 @@ TEST_CASE("ranks that disagree are told so") {
 
     CHECK_THROWS_WITH(ramify::mpi::anytime_beam(problem, {.depth = is_last() ? 3U : 4U}), Contains("same settings"));
     CHECK_THROWS_WITH(ramify::mpi::explore(problem, only_on_last({.without = {"duplicates"}})), Contains("prunings"));
+    CHECK_THROWS_WITH(ramify::mpi::explore(problem, only_on_last({.checkpoint = {"run.ckpt", 1s, "words"}})),
+                      Contains("all with a checkpoint or none"));
     Word other;
     Word{}.successors(rules, [&](const Word& child, int /*unused*/) { other = is_last() ? child : other; });
     CHECK_THROWS_WITH(ramify::mpi::explore(ramify::problem(other, rules)), Contains("same problem"));

@@ -63,7 +63,7 @@ inline auto count_to(std::int64_t target, Numbers all) {
 
 // The leap is a solution that is found at once, but to prove it best takes all the numbers.
 inline auto endless(std::size_t text) {
-    ramify::detail::share_eagerly = false;
+    support::share_eagerly(false);
     return count_to(-1, {std::int64_t{1} << 40, 0, text});
 }
 

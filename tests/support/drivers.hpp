@@ -8,13 +8,15 @@
 #include <ramify/ramify.hpp>
 #include <string>
 
+#include "support/sharing.hpp"
+
 namespace support {
 
 template <class Test, class... Drivers>
 void with_each(Test test, Drivers... drivers) {
     const auto one = [&](auto driver) {
         INFO(std::string(driver.name));
-        test(driver);
+        test(adjustable(driver));
     };
     (one(drivers), ...);
 }

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "support/properties.hpp"
+#include "support/sharing.hpp"
 
 namespace graphs {
 
@@ -74,11 +75,18 @@ struct Hooks {
     using V = std::conditional_t<std::is_void_v<Declared>, int, Declared>;
     static constexpr auto value = to_value<V, Sense>;
 
+    static bool wanted([[maybe_unused]] const Graph& graph, auto& emit, std::size_t id) {
+        if constexpr (!std::is_void_v<Declared>) {
+            if (id % 4 == 1) return emit.wants(Move{id}, value(graph.edges[id].cost));
+        }
+        return emit.wants(Move{id});
+    }
+
     static void send(const Graph& graph, auto& emit, std::size_t id, At next) {
         const auto with_move = [&](auto... arguments) {
             if constexpr (std::is_void_v<MoveType>) {
                 emit(arguments...);
-            } else if (id % 2 == 0 || emit.wants(Move{id})) {
+            } else if (id % 2 == 0 || wanted(graph, emit, id)) {
                 emit(arguments..., Move{id});
             }
         };
@@ -105,6 +113,9 @@ struct Hooks {
         } else {
             return rest ? std::optional(value(*rest)) : std::nullopt;
         }
+    };
+    static constexpr auto bound_after = [](const Graph& graph, At /*at*/, Move move) {
+        return bound(graph, {edge_of(graph, move).to});
     };
     static constexpr auto estimate = [](const Graph& graph, At at) {
         return value(graph.vertices[at.vertex].estimate);
@@ -222,7 +233,7 @@ void check_driver(Driver driver, Problem (*model)(const Graph&), Features featur
 
 template <class Problem, class... Drivers>
 void check_drivers(Problem (*model)(const Graph&), const Features& features, Drivers... drivers) {
-    (check_driver(drivers, model, features), ...);
+    (check_driver(support::adjustable(drivers), model, features), ...);
 }
 
 }  // namespace graphs

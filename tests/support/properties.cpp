@@ -1,11 +1,12 @@
 #include "support/properties.hpp"
 #include "support/sanitized.hpp"
+#include "support/sharing.hpp"
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
 #include <cmath>
-#include <ramify/detail/threads/team.hpp>
+#include <ramify/detail/threads/thread_pool.hpp>
 #include <set>
 #include <stop_token>
 #include <string>
@@ -330,7 +331,7 @@ void check_line(const Graph& graph, const Line& given, std::optional<Cost> cost)
 }
 
 void check_properties(const Subject& subject) {
-    ramify::detail::share_eagerly = true;
+    support::share_eagerly(true);
     Random random(0);
     const Trial first{random_graph({.twins = subject.features.twins}, random)};
     Search reused = subject.make(first);

@@ -20,6 +20,8 @@
 #include <tuple>
 #include <utility>
 
+#include "support/sharing.hpp"
+
 namespace saved {
 
 // Places in a row, with three roads from each. The way is from the first place to the last.
@@ -84,6 +86,39 @@ struct Walk {
     [[nodiscard]] Walk unrank(std::size_t index) const { return {static_cast<unsigned>(index)}; }
 };
 
+// The same with values.
+struct Drive {
+    using value_type = int;
+    unsigned place = 0;
+
+    void successors(const Land& land, auto&& emit) const {
+        for (unsigned road = 0; road < 3; ++road) emit(Drive{land.end_of(place, road)}, land.toll(place, road));
+    }
+    [[nodiscard]] bool goal(const Land& land) const { return place == land.size - 1; }
+    [[nodiscard]] std::size_t rank() const { return place; }
+    [[nodiscard]] static std::size_t ranks(const Land& land) { return land.size; }
+};
+
+// A resource. Unless `Layered`, a later layer may come back to a key.
+template <bool Layered>
+struct Haul {
+    using value_type = int;
+    unsigned place = 0;
+    unsigned roads = 0;
+    int fuel = 1000;
+
+    void successors(const Land& land, auto&& emit) const {
+        for (unsigned road = 0; road < 3 && roads < land.size / 3 + 2; ++road) {
+            const int toll = land.toll(place, road);
+            if (fuel > 990 - static_cast<int>(land.size) / 4)
+                emit(Haul{land.end_of(place, road), Layered ? roads + 1 : 0, fuel - 4 + toll}, toll);
+        }
+    }
+    [[nodiscard]] std::pair<unsigned, unsigned> key() const { return {place, roads}; }
+    [[nodiscard]] int resource() const { return fuel; }
+    [[nodiscard]] bool goal(const Land& land) const { return place == land.size - 1; }
+};
+
 // A state that owns memory, floating values, and an estimate that finds a poor solution early.
 struct Tally {
     using value_type = double;
@@ -145,7 +180,7 @@ Outcome solved(const auto& found) {
 
 template <class State>
 Outcome explored(const Land& land, const ramify::explore_settings& settings, const ramify::options& options) {
-    const auto found = ramify::explore(ramify::problem(State{}, land), settings, options);
+    const auto found = support::adjustable(ramify::explore)(ramify::problem(State{}, land), settings, options);
     std::string words = std::to_string(found.table.size()) + " in layers";
     for (const std::size_t layer : found.layers) words += " " + std::to_string(layer);
     if (settings.keep != ramify::keep::counts && options.without.empty()) {
@@ -162,7 +197,12 @@ Outcome explored(const Land& land, const ramify::explore_settings& settings, con
 
 template <const auto& Driver, class State>
 Outcome plainly(const Land& land, const ramify::options& options) {
-    return solved(Driver(ramify::problem(State{}, land), options));
+    return solved(support::adjustable(Driver)(ramify::problem(State{}, land), options));
+}
+
+template <const auto& Driver>
+Outcome without_ranks(const Land& land, const ramify::options& options) {
+    return plainly<Driver, Walk>({land.size, land.seed, false}, options);
 }
 
 template <class State, ramify::keep Keep, bool Ranked = true>
@@ -175,7 +215,8 @@ inline Outcome weighted(const Land& land, const ramify::options& options) {
 }
 
 inline Outcome with_quotas(const Land& land, const ramify::options& options) {
-    return solved(ramify::anytime_beam(ramify::problem(Trip{}, land), {.quotas = {1, 1}}, options));
+    return solved(
+        support::adjustable(ramify::anytime_beam)(ramify::problem(Trip{}, land), {.quotas = {1, 1}}, options));
 }
 
 struct Search {
@@ -183,9 +224,15 @@ struct Search {
     Outcome (*run)(const Land&, const ramify::options&);
 };
 
-inline constexpr std::array<Search, 15> searches{{
+inline constexpr std::array<Search, 21> searches{{
     {"bfs", plainly<ramify::bfs, Trip>},
+    {"bfs_ranks", plainly<ramify::bfs, Walk>},
+    {"bfs_ranks_valued", plainly<ramify::bfs, Drive>},
+    {"bfs_hashes", without_ranks<ramify::bfs>},
+    {"bfs_resource", plainly<ramify::bfs, Haul<false>>},
+    {"bfs_resource_layers", plainly<ramify::bfs, Haul<true>>},
     {"dijkstra", plainly<ramify::dijkstra, Walk>},
+    {"dijkstra_hashes", without_ranks<ramify::dijkstra>},
     {"astar", plainly<ramify::astar, Trip>},
     {"astar_weight", weighted},
     {"astar_strings", plainly<ramify::astar, Tally>},

@@ -8,17 +8,10 @@
 #include <ramify/options.hpp>
 #include <ramify/problem.hpp>
 
-#include <algorithm>
 #include <chrono>
-#include <concepts>
-#include <cstddef>
 #include <functional>
-#include <iterator>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
 namespace ramify {
@@ -39,12 +32,12 @@ struct ablate_settings {
 
 namespace detail {
 
-// The part of an ablation that is the same for every driver and problem.
+// The part of an ablation that is the same for every driver and problem: it chooses the subsets and runs each.
 template <class Ablation = ablation>
 class ablator {
 public:
     using row = typename Ablation::row;
-    // Runs one problem. Later runs are compared with the first that finished.
+    // Runs one problem with these options. It compares the answer with that of its first run that finished.
     using runner = std::function<row(const options&)>;
 
     ablator(ablate_settings settings, options limits) : settings_(std::move(settings)), limits_(std::move(limits)) {
@@ -54,23 +47,17 @@ public:
         if (limits_.memory_limit == none.memory_limit) limits_.memory_limit = std::size_t{1} << 30;
     }
 
-    static row row_of(const stats& counted, stopped why, bool changed) {
-        return {"",
-                counted.prunings,
-                counted.expanded,
-                counted.generated,
-                counted.seconds,
-                counted.peak_bytes,
-                changed,
-                why != stopped::finished && why != stopped::gap};
+    static row row_of(const stats& run, stopped why, bool changed) {
+        const bool limited = why != stopped::finished && why != stopped::gap;
+        return {"", run.prunings, run.expanded, run.generated, run.seconds, run.peak_bytes, changed, limited};
     }
 
-    // Without dominates(), `dominance` has nothing to do and is left out.
+    // `dominance`, the last pruning, is left out of the rows if the model has no hook for it.
     Ablation measure(const runner& run, bool has_dominance) {
         Ablation measured{1, {run(limits_)}};
         measured.rows.front().label = limits_.with.empty() && limits_.without.empty() ? "default" : "as chosen";
-        if (runs_.empty()) plan(measured.rows.front().prunings, has_dominance);
-        for (const subset& each : runs_) {
+        if (subsets_.empty()) choose_subsets(measured.rows.front().prunings, has_dominance);
+        for (const subset& each : subsets_) {
             measured.rows.push_back(run(each.chosen));
             measured.rows.back().label = each.label;
         }
@@ -82,23 +69,21 @@ public:
 
 private:
     using names = std::vector<std::string>;
-    static constexpr std::size_t most_for_all_subsets = 12;
+    static constexpr std::size_t max_for_all_subsets = 12;
 
     struct subset {
         std::string label;
         options chosen;
     };
 
-    static bool has(const names& some, std::string_view name) {
-        return std::find(some.begin(), some.end(), name) != some.end();
-    }
+    static bool has(const names& some, std::string_view name) { return std::ranges::find(some, name) != some.end(); }
 
-    void plan(std::vector<stats::pruning> table, bool has_dominance) {
-        usual_ = std::move(table);
-        for (const std::string& name : settings_.among) find_pruning(usual_, name);
-        for (const stats::pruning& each : usual_) {
-            const bool idle = &each == &usual_.back() && !has_dominance;
-            if (settings_.among.empty() ? !idle : has(settings_.among, each.name)) varied_.emplace_back(each.name);
+    void choose_subsets(std::vector<stats::pruning> table, bool has_dominance) {
+        baseline_ = std::move(table);
+        for (const std::string& name : settings_.among) find_pruning(baseline_, name);
+        for (const stats::pruning& each : baseline_) {
+            const bool unused = &each == &baseline_.back() && !has_dominance;
+            if (settings_.among.empty() ? !unused : has(settings_.among, each.name)) varied_.emplace_back(each.name);
         }
         if (!settings_.only_subsets.empty()) {
             for (const names& on : settings_.only_subsets) add(on);
@@ -115,14 +100,14 @@ private:
     void add_switched(const std::string& switched) {
         names on;
         for (const std::string& name : varied_) {
-            if (find_pruning(usual_, name).on != (name == switched)) on.push_back(name);
+            if (find_pruning(baseline_, name).on != (name == switched)) on.push_back(name);
         }
         add(on);
-        runs_.back().label = joined({has(on, switched) ? "with " : "without ", switched});
+        subsets_.back().label = joined({has(on, switched) ? "with " : "without ", switched});
     }
 
     void add_all() {
-        if (varied_.size() > most_for_all_subsets)
+        if (varied_.size() > max_for_all_subsets)
             fail("all subsets of over 12 prunings are too many: name some in `among`");
         for (std::size_t bits = 0; bits < std::size_t{1} << varied_.size(); ++bits) {
             names on;
@@ -133,24 +118,25 @@ private:
         }
     }
 
+    // Adds a subset in which, of the varied prunings, only these are on.
     void add(const names& on) {
-        subset made{on.empty() ? "none" : on.size() == 1 ? "only " : "", limits_};
+        subset added{on.empty() ? "none" : on.size() == 1 ? "only " : "", limits_};
         for (const std::string& name : on)
-            made.label.append(&name == &on.front() ? "" : " + ").append(find_pruning(usual_, name).name);
-        made.chosen.with.clear();
-        made.chosen.without.clear();
-        for (const stats::pruning& each : usual_) {
+            added.label.append(&name == &on.front() ? "" : " + ").append(find_pruning(baseline_, name).name);
+        added.chosen.with.clear();
+        added.chosen.without.clear();
+        for (const stats::pruning& each : baseline_) {
             const bool wanted = has(on, each.name) || (each.on && !has(varied_, each.name));
-            (wanted ? made.chosen.with : made.chosen.without).emplace_back(each.name);
+            (wanted ? added.chosen.with : added.chosen.without).emplace_back(each.name);
         }
-        runs_.push_back(std::move(made));
+        subsets_.push_back(std::move(added));
     }
 
     ablate_settings settings_;
     options limits_;
-    std::vector<stats::pruning> usual_;
-    names varied_;
-    std::vector<subset> runs_;
+    std::vector<stats::pruning> baseline_;  // the prunings as the options leave them
+    names varied_;                          // those that are switched
+    std::vector<subset> subsets_;
 };
 
 // A search's answer is its value, and an exploration's is its layers.
@@ -170,18 +156,18 @@ bool answers_differ(const std::optional<V>& a, const std::optional<V>& b) {
 inline bool answers_differ(const std::vector<std::size_t>& a, const std::vector<std::size_t>& b) { return a != b; }
 
 template <class Driver, class Problem>
-auto ablate_one(auto& runs, const Driver& driver, const Problem& problem) {
+auto ablate_one(auto& shared, const Driver& driver, const Problem& problem) {
     std::optional<std::remove_cvref_t<decltype(answer_of(driver(problem, options{})))>> expected;
     const auto run = [&](const options& chosen) {
         const auto result = driver(problem, chosen);
         const bool finished = result.stopped == stopped::finished;
         if (finished && !expected) expected.emplace(answer_of(result));
-        return runs.row_of(result.stats, result.stopped, finished && answers_differ(*expected, answer_of(result)));
+        return shared.row_of(result.stats, result.stopped, finished && answers_differ(*expected, answer_of(result)));
     };
-    return runs.measure(run, traits<problem_t<Problem>>::has_dominance);
+    return shared.measure(run, traits<problem_t<Problem>>::has_dominance);
 }
 
-// A state may be a range too, but then it makes edges.
+// A range of problems. A state may be a range too, but it is told apart by its successors() or moves().
 template <class T>
 concept ProblemSet = std::ranges::forward_range<const T> && !MakesEdges<T>;
 
@@ -194,17 +180,17 @@ concept ProblemSet = std::ranges::forward_range<const T> && !MakesEdges<T>;
 template <std::copy_constructible Driver, std::copy_constructible Problems>
 [[nodiscard]] ablation ablate(Driver driver, const Problems& problems, const ablate_settings& settings = {},
                               const options& chosen = {}) {
-    detail::ablator runs(settings, chosen);
+    detail::ablator shared(settings, chosen);
     if constexpr (detail::ProblemSet<Problems>) {
         ablation total;
-        for (const auto& problem : problems) total += detail::ablate_one(runs, driver, problem);
+        for (const auto& problem : problems) total += detail::ablate_one(shared, driver, problem);
         return total;
     } else {
-        return detail::ablate_one(runs, driver, problems);
+        return detail::ablate_one(shared, driver, problems);
     }
 }
 
-// The same with only options. Their type is a template parameter only to make this the second choice for a bare {}.
+// The same with only options. Their type is a template parameter only so that a bare {} chooses the overload above.
 template <std::copy_constructible Driver, std::copy_constructible Problems, std::same_as<options> Options = options>
 [[nodiscard]] ablation ablate(Driver driver, const Problems& problems, const Options& chosen) {
     return ablate(std::move(driver), problems, ablate_settings{}, chosen);

@@ -1,16 +1,12 @@
-// Tests what a model claims against searches that take none of it on trust.
+// Tests a model's hooks and prunings against searches that do not rely on them. To read how, start at
+// detail/auditor.hpp.
 #pragma once
 
-#include <ramify/detail/model/checks.hpp>
 #include <ramify/inspect/audit_report.hpp>
 #include <ramify/inspect/detail/auditor.hpp>
-#include <ramify/inspect/detail/specimen.hpp>
+#include <ramify/inspect/detail/erased_model_impl.hpp>
 #include <ramify/options.hpp>
 #include <ramify/problem.hpp>
-
-#include <concepts>
-#include <cstdint>
-#include <utility>
 
 namespace ramify {
 
@@ -25,21 +21,21 @@ struct audit_settings {
 //     CHECK(ramify::audit(problem, {.with = {"geode-first"}}));
 template <std::move_constructible Problem>
 [[nodiscard]] auto audit(Problem problem, const audit_settings& settings, const options& chosen) {
-    using made = detail::problem_t<Problem>;
-    using value = typename made::value_type;
-    audit_report<typename made::state_type, value, typename made::move_type> report;
-    if constexpr (detail::refusal_of<detail::inspector, made, true>().empty()) {
-        detail::specimen<made> model(ramify::problem(std::move(problem)));
-        for (auto& each : detail::auditor<value>(model, chosen, settings.seed).run(settings.work, report.checked)) {
+    using problem_type = detail::problem_t<Problem>;
+    using value = typename problem_type::value_type;
+    audit_report<typename problem_type::state_type, value, typename problem_type::move_type> report;
+    if constexpr (detail::refusal_of<detail::inspect_requirements, problem_type, true>().empty()) {
+        detail::erased_model_impl<problem_type> model(ramify::problem(std::move(problem)));
+        for (auto& each : detail::auditor<value>(model, chosen, settings.seed, report.checked).run(settings.work)) {
             auto& found = report.findings.emplace_back();
-            static_cast<decltype(found.onward)&>(found) = model.play(each.way.first(each.moves));
+            static_cast<decltype(found.onward)&>(found) = model.replay(each.path.prefix(each.depth));
             found.rule = each.rule;
             found.with.assign(each.with.begin(), each.with.end());
             found.what = std::move(each.what);
             found.claimed = each.claimed;
             found.actual = each.actual;
-            found.onward = model.play(each.way, each.moves);
-            if (each.rival) found.rival = model.play(*each.rival);
+            found.onward = model.replay(each.path, each.depth);
+            if (each.rival) found.rival = model.replay(*each.rival);
         }
     }
     return report;
@@ -50,7 +46,7 @@ template <std::move_constructible Problem>
     return audit(std::move(problem), audit_settings{}, chosen);
 }
 
-// The settings' type is a template parameter only to make this the second choice for a bare {}.
+// The settings' type is a template parameter only so that a bare {} chooses the overload above.
 template <std::move_constructible Problem, std::same_as<audit_settings> Settings = audit_settings>
 [[nodiscard]] auto audit(Problem problem, const Settings& settings) {
     return audit(std::move(problem), settings, options{});

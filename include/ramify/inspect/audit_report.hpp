@@ -1,10 +1,9 @@
-// What an audit found, and how it reads.
+// What an audit found, and its text form.
 #pragma once
 
 #include <ramify/inspect/detail/text.hpp>
 #include <ramify/result.hpp>
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <ostream>
@@ -49,13 +48,13 @@ inline std::string unfinished_text(const audit_coverage& checked) {
                    counted(checked.states, "state")});
 }
 
-// The moves or, for a model without any, the states.
+// Lists the moves of a line or, for a model without a move_type, its states.
 template <class State, class Move>
-std::string line_text(const line<State, Move>& way) {
+std::string line_text(const line<State, Move>& shown) {
     std::string text;
-    for (const auto& move : way.moves) text += ' ' + value_text(move);
-    if (text.empty() && way.path.size() > 1) {
-        for (const auto& state : way.path) text += (text.empty() ? " " : " -> ") + value_text(state);
+    for (const auto& move : shown.moves) text += ' ' + value_text(move);
+    if (text.empty() && shown.path.size() > 1) {
+        for (const auto& state : shown.path) text += (text.empty() ? " " : " -> ") + value_text(state);
     }
     return escaped(text);
 }
@@ -65,7 +64,7 @@ std::string finding_text(const finding<State, Value, Move>& found) {
     std::string text = found.rule;
     for (const std::string& other : found.with) text += ", together with " + other;
     text = escaped(joined({text, found.with.empty() ? " " : ", ", found.what}));
-    const auto from_start = [](const std::string& way) { return way.empty() ? " the start" : way; };
+    const auto from_start = [](const std::string& shown) { return shown.empty() ? " the start" : shown; };
     text += "\n  here:  " + from_start(line_text(found));
     if (const std::string onward = line_text(found.onward); !onward.empty()) text += "\n  then:  " + onward;
     if (!found.rival.path.empty()) text += "\n  rival: " + from_start(line_text(found.rival));

@@ -4,26 +4,20 @@
 #include <ramify/mpi/detail/driver.hpp>
 #include <ramify/search/anytime_beam.hpp>
 
-namespace ramify {
+namespace ramify::detail::distributed {
 
-namespace detail::distributed {
-
-struct anytime_beam_spec : detail::anytime_beam_spec, solver {
-    static constexpr bool scores = true;
+struct anytime_beam_spec : shard_spec<detail::anytime_beam_spec> {
+    static constexpr bool indexed = false;
     template <class Context>
     using engine = widening_beam<Context>;
-
-    static void describe(digest& into, const settings& own) { into(own.width, own.quotas, own.depth); }
 };
 
-}  // namespace detail::distributed
+}  // namespace ramify::detail::distributed
 
-namespace mpi {
+namespace ramify::mpi {
 
 // ramify::anytime_beam with each layer shared out among the ranks: the width and the quotas are those of all together.
 // All ranks call it, and all get the result.
 inline constexpr detail::distributed::driver<detail::distributed::anytime_beam_spec> anytime_beam;
 
-}  // namespace mpi
-
-}  // namespace ramify
+}  // namespace ramify::mpi

@@ -1,28 +1,23 @@
 #pragma once
 
 #include <ramify/mpi/detail/driver.hpp>
-#include <ramify/mpi/detail/sweep.hpp>
+#include <ramify/mpi/detail/layers.hpp>
 #include <ramify/search/bfs.hpp>
 
-namespace ramify {
+namespace ramify::detail::distributed {
 
-namespace detail::distributed {
-
-struct bfs_spec : detail::bfs_spec, solver {
-    static constexpr bool scores = false;
+struct bfs_spec : shard_spec<detail::bfs_spec> {
+    template <class Context, class Model = typename Context::model_type>
+    using store = std::conditional_t<Model::has_resource, node_layers<Context>, bfs_store<Context>>;
     template <class Context>
-    using engine = sweep<Context, true>;
-
-    static void describe(digest& /*unused*/, const settings& /*unused*/) {}
+    using engine = layered_engine<breadth_first<Context, store<Context>, true>, true>;
 };
 
-}  // namespace detail::distributed
+}  // namespace ramify::detail::distributed
 
-namespace mpi {
+namespace ramify::mpi {
 
 // ramify::bfs with the states shared out among the ranks. All of them call it, and all get the result.
 inline constexpr detail::distributed::driver<detail::distributed::bfs_spec> bfs;
 
-}  // namespace mpi
-
-}  // namespace ramify
+}  // namespace ramify::mpi

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <ramify/detail/model/saving.hpp>
-#include <ramify/mpi/detail/mail.hpp>
-#include <ramify/mpi/detail/runtime.hpp>
+#include <ramify/mpi/detail/buffers.hpp>
+#include <ramify/mpi/world.hpp>
 
 #include <algorithm>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <type_traits>
 #include <vector>
 

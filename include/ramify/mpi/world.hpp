@@ -1,7 +1,48 @@
 // This process among all that mpirun started. Either call starts MPI, if the program has not.
 #pragma once
 
-#include <ramify/mpi/detail/runtime.hpp>
+#include <memory>
+#include <ramify/mpi/detail/channel.hpp>
+
+namespace ramify::detail::distributed {
+
+// Starts MPI when it is first needed and ends it with the program, unless the program does that itself.
+class runtime {
+public:
+    runtime(const runtime&) = delete;
+    runtime& operator=(const runtime&) = delete;
+
+    static runtime& started() {
+        if (mpi_has_ended()) fail("MPI has been finalised");
+        static runtime only;
+        return only;
+    }
+
+    [[nodiscard]] std::shared_ptr<channel> channel_on(MPI_Comm comm) const {
+        return world_ && comm == MPI_COMM_WORLD ? world_ : std::make_shared<channel>(comm);
+    }
+
+private:
+    runtime() {
+        int running = 0;
+        MPI_Initialized(&running);
+        if (running != 0) return;
+        int granted = 0;
+        MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &granted);
+        world_ = std::make_shared<channel>(MPI_COMM_WORLD);
+    }
+
+    ~runtime() {
+        if (!world_ || mpi_has_ended()) return;
+        world_->leave();
+        world_.reset();
+        MPI_Finalize();
+    }
+
+    std::shared_ptr<channel> world_;  // only if MPI was started here. It lasts, so that a rank can say that it has left
+};
+
+}  // namespace ramify::detail::distributed
 
 namespace ramify::mpi {
 

@@ -1,20 +1,20 @@
 #pragma once
 
-#include <ramify/detail/beam/engine.hpp>
 #include <ramify/detail/checkpoint/beam.hpp>
-#include <ramify/detail/checkpoint/keeper.hpp>
-#include <ramify/detail/driver.hpp>
-
+#include <ramify/detail/run/driver.hpp>
+#include <ramify/search/beam.hpp>
 #include <string_view>
 
 namespace ramify {
 
 namespace detail {
 
-struct anytime_beam_spec : beam_family, checkpointed {
+struct anytime_beam_spec : beam_spec {
     static constexpr std::string_view name = "anytime_beam";
     template <class Context>
     using engine = beam_engine<Context, true>;
+    template <class Run>
+    using checkpointer = detail::checkpointer<Run>;
 };
 
 }  // namespace detail

@@ -1,22 +1,21 @@
 #pragma once
 
-#include <ramify/detail/best_first.hpp>
-#include <ramify/detail/checkpoint/graph.hpp>
-#include <ramify/detail/checkpoint/keeper.hpp>
-#include <ramify/detail/driver.hpp>
-#include <ramify/settings.hpp>
-
+#include <ramify/detail/checkpoint/best_first.hpp>
+#include <ramify/detail/engines/best_first.hpp>
+#include <ramify/detail/run/driver.hpp>
 #include <string_view>
 
 namespace ramify {
 
 namespace detail {
 
-struct astar_spec : goal_seeker, checkpointed {
+struct astar_spec : driver_spec {
     static constexpr std::string_view name = "astar";
     using settings = astar_settings;
     template <class Context>
     using engine = best_first<Context, true>;
+    template <class Run>
+    using checkpointer = detail::checkpointer<Run>;
 };
 
 }  // namespace detail

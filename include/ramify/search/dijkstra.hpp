@@ -1,27 +1,26 @@
 #pragma once
 
-#include <ramify/detail/best_first.hpp>
-#include <ramify/detail/checkpoint/graph.hpp>
-#include <ramify/detail/checkpoint/keeper.hpp>
-#include <ramify/detail/driver.hpp>
-
+#include <ramify/detail/checkpoint/best_first.hpp>
+#include <ramify/detail/engines/best_first.hpp>
+#include <ramify/detail/run/driver.hpp>
 #include <string_view>
 
 namespace ramify {
 
 namespace detail {
 
-struct dijkstra_spec : checkpointed {
+struct dijkstra_spec : driver_spec {
     static constexpr std::string_view name = "dijkstra";
-    using settings = no_settings;
     template <class Context>
     using engine = best_first<Context, false>;
+    template <class Run>
+    using checkpointer = detail::checkpointer<Run>;
 
     template <class Facts, bool Assert>
     static constexpr std::string_view refusal() {
         RAMIFY_REQUIRE(!Facts::maximising,
                        "dijkstra cannot maximise, because a state's first value would not be its best: use astar");
-        return goal_seeker::refusal<Facts, Assert && !Facts::maximising>();
+        return driver_spec::refusal<Facts, Assert && !Facts::maximising>();
     }
 };
 

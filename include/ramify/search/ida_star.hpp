@@ -1,24 +1,29 @@
 #pragma once
 
-#include <ramify/detail/depth_first/engine.hpp>
-#include <ramify/detail/driver.hpp>
-
+#include <ramify/detail/engines/depth_first.hpp>
+#include <ramify/detail/engines/depth_first/passes.hpp>
+#include <ramify/detail/run/driver.hpp>
+#include <ramify/detail/threads/parallel_depth_first.hpp>
 #include <string_view>
 
 namespace ramify {
 
 namespace detail {
 
-struct ida_star_spec {
+struct ida_star_spec : driver_spec {
     static constexpr std::string_view name = "ida_star";
     using settings = depth_first_settings;
     template <class Context>
     using engine = depth_first<Context, true>;
+#ifndef RAMIFY_NO_THREADS
+    template <class Engine>
+    using parallel = parallel_depth_first<Engine>;
+#endif
 
     template <class Facts, bool Assert>
     static constexpr std::string_view refusal() {
         RAMIFY_REQUIRE(Facts::limited, "ida_star needs a bound() to maximise");
-        return goal_seeker::refusal<Facts, Assert && Facts::limited>();
+        return driver_spec::refusal<Facts, Assert && Facts::limited>();
     }
 };
 

@@ -1,8 +1,8 @@
 // A driver as an object that can stop, go on and be reset.
 #pragma once
 
-#include <ramify/detail/driver.hpp>
-#include <ramify/detail/session.hpp>
+#include <ramify/detail/run/driver.hpp>
+#include <ramify/detail/run/session.hpp>
 #include <ramify/options.hpp>
 #include <ramify/problem.hpp>
 
@@ -43,8 +43,7 @@ public:
 
     template <class F = no_callback>
     result_type run(const options& chosen = {}, F on_better = {}) && {
-        session_->last_run();
-        run(chosen, std::move(on_better));
+        session_->run(chosen, as_callback<session_type>(on_better), true);
         return session_type::take_result(std::move(session_));
     }
 

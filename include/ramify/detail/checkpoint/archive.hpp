@@ -2,9 +2,9 @@
 #pragma once
 
 #include <ramify/detail/checkpoint/file.hpp>
+#include <ramify/detail/model/objective.hpp>
+#include <ramify/detail/model/replay.hpp>
 #include <ramify/detail/model/saving.hpp>
-#include <ramify/detail/objective.hpp>
-#include <ramify/detail/replay.hpp>
 
 #include <array>
 #include <concepts>
@@ -16,16 +16,6 @@
 
 namespace ramify::detail {
 
-// How a part of a search is laid out in a checkpoint. It is a friend of the parts, so that the whole format is in
-// this folder, and programs that cannot use it need not include it. That of an engine has:
-//
-//   possible                       whether the model's types can be saved
-//   describe(settings, digest&)    adds the settings that matter
-//   answer(archive&, engine&, ...) what the result shows, in a form that needs none of the work
-//   work(archive&, engine&)        what is needed to go on; it is loaded into an engine that has just started
-template <class Part>
-struct stored;
-
 class archive : public checkpoint_file {
 public:
     using checkpoint_file::checkpoint_file;
@@ -34,6 +24,7 @@ public:
 
     std::uint64_t version = newest_version;
     bool had_incumbent = false;  // in version 1, where the problem now has a cutoff
+    bool sharded = false;        // links may lead into other files
     std::uint32_t start_count = 0;
 
     template <class... Things>
@@ -54,7 +45,7 @@ public:
 
     // A parent is one of the first `parents` nodes, so links cannot go round in a circle.
     [[gnu::noinline]] link link_to(link given, node_id parents) {
-        const auto parent = static_cast<node_id>(number(given.parent + 1, parents) - 1);
+        const auto parent = static_cast<node_id>(number(given.parent + 1, sharded ? no_node : parents) - 1);
         const auto ordinal = static_cast<std::uint32_t>(number(given.ordinal, no_node));
         require(parent != no_node || ordinal < start_count);
         return {parent, ordinal};

@@ -1,12 +1,12 @@
-// The envelope of a checkpoint: a signature, a stream of numbers and bytes, and a checksum (see docs/checkpoints.md).
-// It passes through one small buffer, since a search that has run out of memory must still be saved.
+// The envelope of a checkpoint: a signature, a stream of numbers and bytes, and a checksum (see
+// docs/checkpoint-format.md). It passes through one small buffer, since a search that has run out of memory must still
+// be saved.
 #pragma once
 
 #include <sys/stat.h>
-#include <ramify/detail/budget.hpp>
-#include <ramify/detail/objective.hpp>
+#include <ramify/detail/containers/memory_budget.hpp>
+#include <ramify/detail/model/objective.hpp>
 #include <ramify/detail/reflect/digest.hpp>
-#include <ramify/detail/storage/memory.hpp>
 #include <ramify/error.hpp>
 
 #include <algorithm>
@@ -29,8 +29,6 @@ namespace ramify::detail {
 class checkpoint_file {
 public:
     static constexpr std::uint64_t any = ~std::uint64_t{0};
-
-    budget* limits = nullptr;  // if set, loading ends in out_of_memory once this says to stop
 
     // `path` must outlive this.
     [[gnu::cold]] explicit checkpoint_file(const std::string& path) : path_(path.c_str()), draft_(path + ".saving") {}
@@ -175,7 +173,7 @@ private:
 
     [[gnu::cold, gnu::noinline]] void turn_block() {
         if (loading_) {
-            if (limits != nullptr && limits->out_of_time()) throw out_of_memory{};
+            allow_interruption();
             end_ = read_block(static_cast<std::size_t>(std::min<std::uint64_t>(block_size, length_)));
             require(end_ > 0);
             length_ -= end_;

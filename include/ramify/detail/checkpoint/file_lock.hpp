@@ -43,7 +43,9 @@ public:
     [[gnu::cold]] void take(const std::string& path) {
         name_ = path + ".lock";
         while (descriptor_ < 0) {
-            const int opened = open(name_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+            // NFS locks only a file that is open for writing. Elsewhere reading will do, as for another user's file.
+            int opened = open(name_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+            if (opened < 0) opened = open(name_.c_str(), O_RDONLY | O_CLOEXEC);
             if (opened < 0) return;
             const bool busy = flock(opened, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
             if (!busy && still_named(opened)) {

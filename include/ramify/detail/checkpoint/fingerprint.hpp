@@ -12,17 +12,26 @@
 
 namespace ramify::detail {
 
+// The data of a problem. Its states are taken as they are, since save() may leave out what is the same in all of them.
 struct instance_digest {
     std::uint64_t value;
     bool whole;  // the problem has no data that this leaves out
 
     template <class Model>
     [[gnu::cold]] static instance_digest of(const Model& model) {
+        using state = typename Model::given_state;
         digest sum;
         bool whole = false;
         if constexpr (hooks<typename Model::problem_type>::has_instance) {
             whole = add_visible(sum, model.caller().instance()) && !hooks<typename Model::problem_type>::captures;
         }
+        for (std::uint32_t i = 0; i < model.start_count(); ++i) {
+            const auto start = model.start(i);
+            whole &= add_visible<state>(sum, Model::view(start));
+        }
+        if constexpr (Model::has_targets) whole &= add_in_any_order<state>(sum, model.targets());
+        whole &= add_visible(sum, model.cutoff());
+        if (model.incumbent() != nullptr) whole &= add_visible(sum, model.incumbent()->value);
         return {sum.value(), whole};
     }
 };
@@ -84,7 +93,9 @@ private:
         problem_digest* self;
 
         void expand(std::size_t index) { self->sum_(std::uint64_t{index}); }
-        void judge(const typename model::prospect& ahead, bool ends) { self->sum_(ahead.h, ahead.dead, ends); }
+        void evaluate(const typename model::evaluation& eval, bool ends) {
+            self->sum_(eval.h, static_cast<bool>(eval.dead), ends);
+        }
         void meet(const state& s, const value& g) {
             if constexpr (Savable<typename model::stored_key>) self->sum_(self->search_.model.key(s));
             if constexpr (!Savable<typename model::stored_key> || model::has_dominance) self->add_state(model::view(s));

@@ -1,17 +1,17 @@
-// Nodes and lines in a checkpoint. The index is not saved, but built again.
+// Nodes and lines in a checkpoint. An index is not saved, but built again.
 #pragma once
 
-#include <ramify/detail/checkpoint/archive.hpp>
-#include <ramify/detail/replay.hpp>
-#include <ramify/detail/storage/node_store.hpp>
-
 #include <algorithm>
-#include <array>
 #include <cstdint>
+#include <ramify/detail/checkpoint/archive.hpp>
+#include <ramify/detail/store/node_store.hpp>
+#include <ramify/detail/store/rank_cells.hpp>
 #include <utility>
 #include <vector>
 
 namespace ramify::detail {
+
+// ---- Lines ----
 
 // A line is its ordinals, each plus one, from the end back to the start, and then a zero.
 template <class LinkOf>
@@ -25,87 +25,116 @@ void save_choices(archive& file, link last, LinkOf link_of) {
 
 [[gnu::cold, gnu::noinline]] inline std::vector<std::uint32_t> load_choices(archive& file) {
     std::vector<std::uint32_t> choices;
-    while (const std::uint64_t next = file.number(0, no_node)) {
-        const auto choice = static_cast<std::uint32_t>(next - 1);
-        choices.push_back(choice);
-    }
+    while (const std::uint64_t next = file.number(0, no_node)) choices.push_back(static_cast<std::uint32_t>(next - 1));
     archive::require(!choices.empty() && choices.back() < file.start_count);
     std::reverse(choices.begin(), choices.end());
     return choices;
 }
 
+// The part of an engine_format for an engine whose lines are links.
 template <class Context>
-void play_saved_choices(archive& file, Context& search, auto make_visitor) {
-    const std::vector<std::uint32_t> choices = load_choices(file);
-    auto visit = make_visitor(choices.size());
-    play_choices(search, choices, visit);
-}
+struct linked_format {
+    static constexpr bool possible = can_save<typename Context::model_type>;
 
-template <class Items, class Extra, bool Ranked>
-struct stored<node_store<Items, Extra, Ranked>> {
-    using store = node_store<Items, Extra, Ranked>;
-    using node = typename store::node;
+    static void describe(const auto& /*settings*/, digest& /*sum*/) {}
 
-    // The nodes are loaded into an empty store. `Own` has:
-    //   save(state), load()   for the state
-    //   rest(node&, id)       passes the link and the driver's part
-    //   lazy                  whether a node may be waiting for its look-up
-    template <class Own>
-    static void pass(archive& file, store& nodes, Own own) {
-        pass(file, nodes, own, nodes.size(), [&](node_id id) -> node& { return nodes[id]; });
+    static void save_line(archive& file, const auto& engine, const Context& search, line_kind kind) {
+        save_choices(file, search.incumbent.ends[kind].from, engine.link_of());
     }
 
-    // The same, if those to be saved are elsewhere: node_at(id) is called for each in turn.
-    template <class Own, class NodeAt>
-    [[gnu::cold]] static void pass(archive& file, store& nodes, Own own, std::size_t count, NodeAt node_at) {
-        count = file.count(count);
-        for (node_id id = 0; id < count; ++id) {
-            if (file.loading()) nodes.make_room(1, uninterrupted);
-            node& each = file.loading() ? nodes.nodes_.push(node(own.load(), {}, {}, {})) : node_at(id);
-            if (!file.loading()) own.save(each.state);
-            pass_marks(file, nodes, each, own.lazy);
-            own.rest(each, id);
-        }
-        if (file.loading()) list(nodes);
-    }
-
-    static void pass_link(archive& file, node& each, node_id parents) {
-        const link from = file.link_to(each.from(), parents);
-        each.parent = from.parent;
-        each.ordinal = from.ordinal & 0xFFFFFFF;
-    }
-
-    // What the last look-ups have shown, which decides when the next are made.
-    static void pass_novelty(archive& file, store& nodes) {
-        file(nodes.novelty_);
-        archive::require(nodes.novelty_ >= -64 && nodes.novelty_ <= 64);
-    }
-
-private:
-    static void pass_marks(archive& file, store& nodes, node& each, bool lazy) {
-        file(each.g);
-        const std::uint64_t flags = file.number(each.dead + 2U * each.closed + 4U * each.unchecked, lazy ? 7 : 3);
-        if (!file.loading()) return;
-        each.dead = flags & 1;
-        each.closed = flags >> 1 & 1;
-        if (flags < 4 || !nodes.merging_) return;
-        each.unchecked = 1;
-        ++nodes.unlisted_;
-        nodes.index_.ranks = 0;  // so it was saved under a memory limit that left no room for an array by rank
-    }
-
-    static void list(store& nodes) {
-        if (!nodes.merging_) return;
-        nodes.make_room(0, uninterrupted);
-        std::array<std::uint64_t, 16> places{};  // being fetched
-        for (std::size_t id = 0; id < nodes.size() + places.size(); ++id) {
-            std::uint64_t& place = places[id % places.size()];
-            if (const auto due = static_cast<node_id>(id - places.size()); id >= places.size()) {
-                if (!nodes[due].dead && !nodes[due].unchecked) nodes.relink(due, place);
-            }
-            if (id < nodes.size()) place = nodes.place_of(nodes[static_cast<node_id>(id)].state);
-        }
+    // Plays the line to the visitor that make_visitor(length) returns.
+    static void load_line(archive& file, Context& search, auto make_visitor) {
+        const std::vector<std::uint32_t> choices = load_choices(file);
+        auto visit = make_visitor(choices.size());
+        play_choices(search, choices, visit);
     }
 };
+
+// The last links of the best and the closest line, in a tree of so many links.
+void pass_line_ends(archive& file, auto& search, node_id links) {
+    for (auto& last : search.incumbent.ends) last.from = file.link_to(last.from, links);
+}
+
+// ---- Cells ----
+
+// Each value comes after its rank plus one, and a zero ends the list.
+template <class Context>
+void pass_cells(archive& file, rank_cells<Context>& cells, Context& search) {
+    typename Context::value g{};
+    if (!file.loading()) {
+        cells.each([&](std::size_t rank, const auto& best) {
+            file.number(rank + 1);
+            file(g = best);
+        });
+    }
+    while (const std::uint64_t rank = file.number(0, search.model.ranks())) {
+        file(g);
+        cells.set(cells.cell_of(static_cast<std::size_t>(rank - 1)), g);
+    }
+}
+
+// ---- Nodes ----
+
+// `parts` has save(state) and load() for a node's state, and rest(node&, id), which passes its link and its extra part.
+void pass_node_after_state(archive& file, auto& node, node_id id, const auto& parts, bool may_be_unchecked = false) {
+    file(node.g);
+    const std::uint64_t flags =
+        file.number(node.dead + 2U * node.closed + 4U * node.unchecked, may_be_unchecked ? 7 : 3);
+    node.dead = flags & 1;
+    node.closed = flags >> 1 & 1;
+    node.unchecked = flags >> 2 & 1;
+    parts.rest(node, id);
+}
+
+template <class Node>
+[[gnu::cold]] void pass_nodes(archive& file, buffer<Node>& nodes, const auto& parts, bool may_be_unchecked = false) {
+    const std::size_t count = file.count(nodes.size());
+    require_ids(count);
+    for (node_id id = 0; id < count; ++id) {
+        file.loading() ? void(nodes.push(Node(parts.load(), {}, {}, {}))) : parts.save(nodes[id].state);
+        pass_node_after_state(file, nodes[id], id, parts, may_be_unchecked);
+    }
+}
+
+// The same for a store, which must be empty to be loaded.
+template <class Items, class Extra, bool Ranked>
+void pass_nodes(archive& file, node_store<Items, Extra, Ranked>& store, const auto& parts,
+                bool may_be_unchecked = false) {
+    pass_nodes(file, store.nodes, parts, may_be_unchecked && store.merging());
+    if (!file.loading()) return;
+    store.make_room(0);
+    store.relink_all(0, store.size());
+}
+
+void pass_link(archive& file, auto& node, node_id parents) {
+    const link from = file.link_to(node.from(), parents);
+    node.parent = from.parent;
+    node.ordinal = from.ordinal & 0xFFFFFFF;
+}
+
+// For nodes that hold a model's states, and are linked to each other or not at all.
+template <class Model>
+struct graph_parts {
+    archive* file;
+    const Model* model;
+    bool linked = true;
+
+    void save(const typename Model::state& s) const { file->save_state(*model, s); }
+    [[nodiscard]] typename Model::state load() const { return file->load_state(*model); }
+
+    void rest(auto& node, node_id id) const {
+        if (!linked) return;
+        pass_link(*file, node, id);
+        (*file)(node.extra);
+        if constexpr (!Model::valued && !Model::sharded) archive::require(static_cast<node_id>(node.g) <= id);
+    }
+};
+
+// A graph is its nodes, in a store or a buffer, and the ends of the two lines.
+template <class Context>
+void pass_graph(archive& file, Context& search, auto& nodes, bool may_be_unchecked = false) {
+    pass_nodes(file, nodes, graph_parts<typename Context::model_type>{&file, &search.model}, may_be_unchecked);
+    pass_line_ends(file, search, static_cast<node_id>(nodes.size()));
+}
 
 }  // namespace ramify::detail

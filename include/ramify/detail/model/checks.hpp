@@ -39,14 +39,45 @@ template <class T>
 concept Boolean = std::same_as<T, bool> ||
                   (std::is_class_v<T> && std::convertible_to<T, bool> && requires(T answer) { bool{answer}; });
 
-// A container's < is lexicographic, which says nothing of having more of each thing.
+namespace order_test {
+
+// This operator beats the < of the container or tuple that T derives from, and no < that a user has written since.
+struct inherited {};
 template <class T>
-        struct is_collection : std::bool_constant < HasShape<T, shape::container, shape::view> &&
-    !requires {
-    typename T::traits_type;
-}>{};
+    requires(!std::same_as<T, base_t<T>>)
+inherited operator<(const T&, const base_t<T>&);
+
 template <class T>
-concept Resource = Ordered<owned_t<T>> && !anywhere_in<is_collection, T>();
+concept Inherits = requires(const T& a) {
+    { a < a } -> std::same_as<inherited>;
+};
+
+}  // namespace order_test
+
+// Whether T's < is a library's lexicographic one, which says nothing of having more of each thing. Text is one thing.
+template <class T>
+consteval bool lexicographic() {
+    if constexpr (order_test::Inherits<T>) {
+        return lexicographic<base_t<T>>();
+    } else if constexpr (from_library<T>() && (Components<T> || std::ranges::range<T>)) {
+        return !requires { typename T::traits_type; } && !requires { typename T::string_type; };
+    } else {
+        return []<class... Types>(parts<Types...>) { return (lexicographic<Types>() || ...); }(wrapped<T>{});
+    }
+}
+
+// Whether no_less() compares every amount in T by itself.
+template <class T>
+consteval bool by_amount() {
+    if constexpr (Components<T>) {
+        return []<class... Parts>(parts<Parts...>) { return (by_amount<Parts>() && ...); }(part_types<T>());
+    } else {
+        return !lexicographic<T>();
+    }
+}
+
+template <class T>
+concept Resource = Ordered<owned_t<T>> && by_amount<std::remove_cvref_t<T>>();
 
 // Ways of asking to maximise that would otherwise go unheard.
 template <class T>
@@ -106,6 +137,7 @@ struct checks : traits<Problem> {
     template <class Hook, class... Args>
     using gives = returned_t<Problem, Hook, void, Args...>;
     using bound_value = typename without_optional<gives<bound_hook>>::type;
+    using bound_after_value = typename without_optional<gives<bound_after_hook, const move&>>::type;
 
     template <bool Assert>
     static constexpr std::string_view edges() {
@@ -148,6 +180,11 @@ struct checks : traits<Problem> {
         RAMIFY_REQUIRE((lacks<bound_hook> || std::convertible_to<bound_value, value>),
                        "bound() must be public, const and return a value_type or a std::optional of one");
         RAMIFY_REQUIRE(!(Truncates<bound_value, value>), "bound() is a floating number, but value_type is an integer");
+        RAMIFY_REQUIRE((lacks<bound_after_hook> ||
+                        (facts::has_bound && facts::has_moves && std::convertible_to<bound_after_value, value> &&
+                         !Truncates<bound_after_value, value>)),
+                       "bound_after(move) needs bound() and a move_type, and must be public, const and return what "
+                       "bound() does");
         RAMIFY_REQUIRE((lacks<estimate_hook> || std::convertible_to<gives<estimate_hook>, value>),
                        "estimate() must be public, const and return a value_type");
         RAMIFY_REQUIRE(!(Truncates<gives<estimate_hook>, value>),
@@ -175,6 +212,8 @@ struct checks : traits<Problem> {
                        "key() must be public, const and return the key");
         RAMIFY_REQUIRE(!(lacks<key_hook> ? std::ranges::enable_borrowed_range<key> : Borrows<key>),
                        "a key must own its data, so it cannot be or hold a view");
+        RAMIFY_REQUIRE(!ignores_equals<key>(),
+                       "the operator== of a key, or of a part of it, must be const and take const arguments");
         RAMIFY_REQUIRE(!facts::move_only || (Hashable<key> && copies<owned_t<key>>()),
                        "a state that cannot be copied needs a key() that can");
         RAMIFY_REQUIRE(hashable<key>(),
@@ -183,9 +222,9 @@ struct checks : traits<Problem> {
                        "the key may hold more than its elements or its base: give it an operator== of its own");
         RAMIFY_REQUIRE((lacks<dominates_hook> || std::constructible_from<bool, gives<dominates_hook, const state&>>),
                        "dominates(other) must be public, const and return bool");
-        RAMIFY_REQUIRE(
-            lacks<resource_hook> || Resource<gives<resource_hook>>,
-            "resource() must be public, const and return something with <, or a pair, tuple or array of such");
+        RAMIFY_REQUIRE(lacks<resource_hook> || Resource<gives<resource_hook>>,
+                       "resource() must be public, const and return one amount with <, or a pair, tuple or array of "
+                       "such that is not wrapped or derived from");
         RAMIFY_REQUIRE(lacks<resource_hook> || lacks<dominates_hook>,
                        "resource() says which state dominates, so leave out either it or dominates(other)");
         RAMIFY_REQUIRE(lacks<rank_hook> == lacks<ranks_hook>, "rank() and ranks() come together");
@@ -250,14 +289,5 @@ constexpr std::string_view refusal_of() {
         return Spec::template refusal<traits<Problem>, Assert>();
     }
 }
-
-// The refusal of a driver that needs nothing but a goal.
-struct goal_seeker {
-    template <class Facts, bool Assert>
-    static constexpr std::string_view refusal() {
-        RAMIFY_REQUIRE(Facts::has_goal, "this driver needs goal() or .targets(...)");
-        return {};
-    }
-};
 
 }  // namespace ramify::detail

@@ -2,9 +2,9 @@
 // take(move, edge, make), where make() returns the next state.
 #pragma once
 
-#include <ramify/detail/inline.hpp>
 #include <ramify/detail/model/checks.hpp>
-#include <ramify/detail/objective.hpp>
+#include <ramify/detail/model/objective.hpp>
+#include <ramify/detail/reflect/inline.hpp>
 
 #include <concepts>
 #include <iterator>
@@ -30,6 +30,18 @@ public:
 
     // False if a pruning would skip the move, so that the child need not be built.
     [[nodiscard]] RAMIFY_INLINE bool wants(const move& next) const { return wants_(next); }
+
+    // The same for a move whose edge has this value, without which bound_after() cannot be compared with anything.
+    template <class Edge = value>
+    [[nodiscard]] RAMIFY_INLINE bool wants(const move& next, const Edge& edge) const {
+        static_assert(Facts::valued, "ramify: without a value_type, emit.wants takes only the move");
+        if constexpr (std::invocable<Wants&, const move&, const value&>) {
+            return !objective<value, Facts::sense>::hopeless(edge_value<value>(edge)) &&
+                   wants_(next, edge_value<value>(edge));
+        } else {
+            return wants_(next);
+        }
+    }
 
 protected:
     template <class Given>

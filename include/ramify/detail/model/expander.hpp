@@ -1,9 +1,10 @@
 // Makes a state's children under the model's rules, counting each cut and noting what heuristic ones may have lost.
 #pragma once
 
-#include <ramify/detail/inline.hpp>
 #include <ramify/detail/model/model.hpp>
+#include <ramify/detail/model/ordinals.hpp>
 #include <ramify/detail/model/switches.hpp>
+#include <ramify/detail/reflect/inline.hpp>
 #include <ramify/detail/reflect/key.hpp>
 #include <ramify/pruning.hpp>
 
@@ -19,9 +20,9 @@ namespace ramify::detail {
 // Whether the switches are read, or known to stand as they do by default.
 enum class switching { read, defaults };
 
-// For when they do not stand so. Without rules that cannot happen, and nothing needs compiling twice.
-template <class Model>
-inline constexpr switching other_switches = Model::rule_facts::count > 0 ? switching::read : switching::defaults;
+struct keep_all {
+    bool operator()(const auto&... /*unused*/) const { return true; }
+};
 
 template <class Model>
 class expander {
@@ -35,12 +36,12 @@ public:
     static constexpr std::size_t rule_count = std::tuple_size_v<rule_list>;
 
     // Everything that expanding changes, in one piece so that it can be put back.
-    struct tally {
+    struct totals {
         std::array<stats::pruning, rule_count + 3> prunings;
         std::uint64_t generated = 0;
         typename Model::best_value lost;  // the best that a heuristic rule may have thrown away
     };
-    tally counts;
+    totals counts;
 
     explicit expander(const Model& model) : model_(model), rules_(model.rules()) {
         any_rule([&](const auto& rule, stats::pruning& entry) {
@@ -56,57 +57,96 @@ public:
     stats::pruning& bound() { return counts.prunings[rule_count + 1]; }
     stats::pruning& dominance() { return counts.prunings[rule_count + 2]; }
 
-    bool at_defaults() {
-        return !any_rule([](const auto& /*unused*/, const stats::pruning& entry) { return entry.on != entry.exact; });
+    // The model's own rules are off unless they are exact and `rules_on`, or are named in the options.
+    void set_switches(const options& chosen, bool rules_on) {
+        detail::set_switches(counts.prunings, chosen, rules_on ? 0 : rule_count);
+        note_switches();
     }
 
-    // Calls sink(state&& child, value, move, ordinal). The ordinal counts the children that the rules let through.
-    template <switching Switching = switching::read, bool Forward = true, class Sink>
-    RAMIFY_INLINE void children(const state& s, const value& g, Sink sink) {
-        std::uint32_t ordinal = 0;
+    // Call after changing a switch in `counts`.
+    void note_switches() {
+        at_defaults_ =
+            !any_rule([](const auto& /*rule*/, const stats::pruning& entry) { return entry.on != entry.exact; });
+    }
+
+    // Calls work(a constant of type `switching`). A loop that is compiled for the default switches reads none.
+    template <class Work>
+    RAMIFY_INLINE void with_switches(Work work) {
+        if constexpr (rule_count > 0) {
+            if (!at_defaults_) return work(std::integral_constant<switching, switching::read>{});
+        }
+        work(std::integral_constant<switching, switching::defaults>{});
+    }
+
+    // Calls sink(state&& child, value, move, ordinal) for the children that the rules let through. The ordinal numbers
+    // them. Under bound_after(), keep(evaluation) says whether a child is worth building.
+    template <switching Switching = switching::read, bool Forward = true, class Sink, class Keep = keep_all>
+    RAMIFY_INLINE void children(const state& s, const value& g, Sink sink, Keep keep = {}) {
+        std::conditional_t<Model::has_bound_after, reserving_ordinals<move>, plain_ordinals> numbers;
         const auto edges = [&](auto wants, auto take)
                                RAMIFY_INLINE { model_.template edges<Forward>(s, g, wants, take); };
-        allowed<Switching>(s, g, edges, [&](const move& how, const value& edge, auto make) RAMIFY_INLINE {
-            state child = Model::child(s, how, make);
-            const value total = Model::add(g, edge);
-            if (!survives<Switching>(child, total)) return;
-            sink(std::move(child), total, how, ordinal++);
-        });
-        counts.generated += ordinal;
+        const auto worth_building = [&](const move& how, const auto&... edge) RAMIFY_INLINE {
+            const bool wanted = passes(keep, s, g, how, edge...);
+            numbers.reserve(how, wanted);
+            return wanted;
+        };
+        allowed<Switching>(
+            s, g, edges, worth_building, [&](const move& how, const value& edge, auto make) RAMIFY_INLINE {
+                const plain_optional<std::uint32_t> reserved = numbers.claim(how);
+                std::uint32_t ordinal = reserved || !Model::has_bound_after ? *reserved : numbers.count++;
+                if constexpr (!Model::template has<successors_hook>) {  // then make() has all the work still to do
+                    if (!passes(keep, s, g, how, edge)) return;
+                }
+                state child = Model::child(s, how, make);
+                const value total = Model::add(g, edge);
+                if (!survives<Switching>(child, total)) return;
+                if (!Model::has_bound_after) ordinal = numbers.count++;
+                sink(std::move(child), total, how, ordinal);
+            });
+        counts.generated += numbers.count;
     }
 
     // Calls sink(move, value after it) for the moves that the rules allow, without applying them.
-    template <switching Switching = switching::read, class Sink>
-    RAMIFY_INLINE void moves(const state& s, const value& g, Sink sink) {
+    template <switching Switching = switching::read, class Sink, class Keep = keep_all>
+    RAMIFY_INLINE void moves(const state& s, const value& g, Sink sink, Keep keep = {}) {
         const auto edges = [&](auto wants, auto take) RAMIFY_INLINE { model_.moves(s, g, wants, take); };
-        allowed<Switching>(s, g, edges, [&](const move& how, const value& edge, auto /*make*/) RAMIFY_INLINE {
-            sink(how, Model::add(g, edge));
-        });
+        allowed<Switching>(s, g, edges, keep_all{},
+                           [&](const move& how, const value& edge, auto /*make*/) RAMIFY_INLINE {
+                               if (passes(keep, s, g, how, edge)) return sink(how, Model::add(g, edge));
+                               ++counts.generated;
+                           });
     }
 
-    // Turns `s` into each child in turn, calls sink(value, move), and turns it back.
-    template <switching Switching = switching::read, class Sink>
-    RAMIFY_INLINE void children_in_place(state& s, const value& g, Sink sink) {
-        moves<Switching>(s, g, [&](const move& how, const value& total) RAMIFY_INLINE {
-            auto done = model_.apply(s, how);
-            if (survives<Switching>(s, total)) {
-                ++counts.generated;
-                sink(total, how);
-            }
-            model_.undo(s, std::move(done));
-        });
+    // Applies the rules about states to a child that was made in place. False if one drops it.
+    template <switching Switching = switching::read>
+    RAMIFY_INLINE bool admits(state& child, const value& g) {
+        const bool kept = survives<Switching>(child, g);
+        counts.generated += kept;
+        return kept;
     }
 
 private:
-    static constexpr bool remembers_approval = Model::rule_facts::any(rule_kind::skip_move) &&
-                                               std::is_trivially_copyable_v<move> && sizeof(move) <= 16 &&
-                                               Hashable<move>;
+    static constexpr bool small_move = std::is_trivially_copyable_v<move> && sizeof(move) <= 16 && comparable<move>();
+    static constexpr bool remembers_approval = Model::rule_facts::any(rule_kind::skip_move) && small_move;
 
-    RAMIFY_INLINE static bool is([[maybe_unused]] const auto& approved, [[maybe_unused]] const move& how) {
-        if constexpr (remembers_approval) {
-            return approved && same_key(*approved, how);
+    RAMIFY_INLINE static bool is([[maybe_unused]] const auto& noted, [[maybe_unused]] const move& how) {
+        if constexpr (requires { *noted; }) {
+            return noted && same_key(*noted, how);
         } else {
             return false;
+        }
+    }
+
+    // Asks bound_after(), if there is one and the edge's value is known.
+    template <class Keep, class... Edge>
+    RAMIFY_INLINE bool passes([[maybe_unused]] Keep& keep, [[maybe_unused]] const state& s,
+                              [[maybe_unused]] const value& g, [[maybe_unused]] const move& how,
+                              [[maybe_unused]] const Edge&... edge) const {
+        if constexpr (Model::has_bound_after && !std::same_as<Keep, keep_all> &&
+                      (!Model::valued || sizeof...(Edge) > 0)) {
+            return keep(model_.evaluate_after(s, how, Model::add(g, value{edge...})));
+        } else {
+            return true;
         }
     }
 
@@ -161,44 +201,47 @@ private:
     template <class Rule>
     RAMIFY_INLINE bool applies(const Rule& rule, const state& s, const move& how) const {
         if constexpr (history_of<typename Model::problem_type, Rule>() != history::none) {
-            if (!s.last) return false;
+            if (!s.last) [[unlikely]] {
+                return false;
+            }
         }
         return holds(rule, s, how);
     }
 
-    [[gnu::noinline]] void lose(const state& s, const value& g) {
-        const auto ahead = model_.judge(s, g);
-        if (!ahead.dead) counts.lost.add(ahead.f);
+    [[gnu::noinline]] void note_loss(const state& s, const value& g) {
+        const auto eval = model_.evaluate(s, g);
+        if (!eval.dead) counts.lost.add(eval.f);
     }
 
     template <switching Switching>
-    RAMIFY_INLINE bool skipped(const state& s, const move& how, bool& guessed) {
+    RAMIFY_INLINE bool skipped(const state& s, const move& how, bool& heuristic_hit) {
         return any_active<Switching, rule_kind::skip_move>([&](const auto& rule, stats::pruning& entry) RAMIFY_INLINE {
             if (!applies(rule, s, how)) return false;
             ++entry.hits;
-            guessed = guessed || !rule.exact;
+            heuristic_hit = heuristic_hit || !rule.exact;
             return true;
         });
     }
 
     // Passes on to `take` those of `edges` that skip_move and force_move allow.
-    template <switching Switching, class Edges, class Take>
-    RAMIFY_INLINE void allowed(const state& s, const value& g, Edges edges, Take take) {
+    // emit.wants also asks worth_building(move [, edge]).
+    template <switching Switching, class Edges, class Worth, class Take>
+    RAMIFY_INLINE void allowed(const state& s, const value& g, Edges edges, Worth worth_building, Take take) {
         if constexpr (Model::rule_facts::any(rule_kind::force_move)) {
-            const auto always = [](const auto&... /*unused*/) { return true; };
-            if (any_active<Switching, rule_kind::force_move>(always) && forced<Switching>(s, g, edges, take)) return;
+            if (any_active<Switching, rule_kind::force_move>(keep_all{}) && forced<Switching>(s, g, edges, take))
+                return;
         }
-        bool guessed = false;
-        only_if<remembers_approval, maybe<move>> approved;  // so that a move is not judged twice
-        const auto wants = [&](const move& how) RAMIFY_INLINE {
-            if (skipped<Switching>(s, how, guessed)) return false;
+        bool heuristic_hit = false;
+        only_if<remembers_approval, maybe<move>> approved;  // so that the rules are not asked twice
+        const auto wants = [&](const move& how, const auto&... edge) RAMIFY_INLINE {
+            if (skipped<Switching>(s, how, heuristic_hit) || !worth_building(how, edge...)) return false;
             approved = how;
             return true;
         };
         edges(wants, [&](const move& how, const value& edge, auto make) RAMIFY_INLINE {
-            if (is(approved, how) || !skipped<Switching>(s, how, guessed)) take(how, edge, make);
+            if (is(approved, how) || !skipped<Switching>(s, how, heuristic_hit)) take(how, edge, make);
         });
-        if (guessed) lose(s, g);
+        if (heuristic_hit) note_loss(s, g);
     }
 
     // Takes the first move that a force_move rule picks, if there is one.
@@ -207,11 +250,11 @@ private:
         stats::pruning* picked_by = nullptr;
         bool taken = false;
         bool others = false;
-        bool guessed = false;  // a heuristic rule has vetoed a move that qualified
+        bool heuristic_hit = false;  // a heuristic rule has vetoed a move that qualified
         const auto wants = [&](const move& how) {
             const auto vetoing = [&](const auto& rule, stats::pruning& /*unused*/) {
                 if (!applies(rule, s, how)) return false;
-                guessed = guessed || !rule.exact;
+                heuristic_hit = heuristic_hit || !rule.exact;
                 return true;
             };
             const auto picking = [&](const auto& rule, stats::pruning& entry) {
@@ -230,7 +273,7 @@ private:
         });
         if (taken && others) {
             ++picked_by->hits;
-            if (!picked_by->exact || guessed) lose(s, g);
+            if (!picked_by->exact || heuristic_hit) note_loss(s, g);
         }
         return taken;
     }
@@ -244,14 +287,14 @@ private:
                     entry.hits += rewritten(rule, child);
                 } else if (const state before = child; rewritten(rule, child)) {
                     ++entry.hits;
-                    lose(before, g);
+                    note_loss(before, g);
                 }
                 return false;
             });
         const auto drops = [&](const auto& rule, stats::pruning& entry) RAMIFY_INLINE {
             if (!holds(rule, child)) return false;
             ++entry.hits;
-            if (!rule.exact) lose(child, g);
+            if (!rule.exact) note_loss(child, g);
             return true;
         };
         return !any_active<Switching, rule_kind::drop_state>(drops);
@@ -283,6 +326,7 @@ private:
 
     const Model& model_;
     [[no_unique_address]] rule_list rules_;
+    bool at_defaults_ = true;
 };
 
 }  // namespace ramify::detail

@@ -1,15 +1,16 @@
-// The adaptor: whatever form a problem was written in, this is the one that drivers see.
+// Whatever form a problem was written in, this is the one that the engines see. No other code calls a hook.
 #pragma once
 
-#include <ramify/detail/inline.hpp>
-#include <ramify/detail/maybe.hpp>
 #include <ramify/detail/model/checks.hpp>
 #include <ramify/detail/model/emitter.hpp>
 #include <ramify/detail/model/hooks.hpp>
+#include <ramify/detail/model/objective.hpp>
+#include <ramify/detail/model/optional.hpp>
 #include <ramify/detail/model/rank_check.hpp>
+#include <ramify/detail/model/resource.hpp>
 #include <ramify/detail/model/target_set.hpp>
 #include <ramify/detail/model/traits.hpp>
-#include <ramify/detail/objective.hpp>
+#include <ramify/detail/reflect/inline.hpp>
 #include <ramify/detail/reflect/key.hpp>
 
 #include <cstddef>
@@ -19,31 +20,6 @@
 #include <utility>
 
 namespace ramify::detail {
-
-// A state with as much of its past as the rules ask for. Drivers carry it without knowing.
-template <class State, class Move, history Memory>
-struct with_history {
-    State now;
-    maybe<Move> last{};
-    [[no_unique_address]] only_if<Memory == history::state, std::optional<State>> previous{};
-};
-
-// Whether `a` is no less of a resource than `b`. Of several, it must have no less of each.
-template <class T>
-bool no_less(const T& a, const T& b) {
-    if constexpr (HasShape<T, shape::array>) {
-        for (std::size_t i = 0; i < std::size(a); ++i) {
-            if (!no_less(a[i], b[i])) return false;
-        }
-        return true;
-    } else if constexpr (HasShape<T, shape::tuple>) {
-        return with_parts(a, [&](const auto&... x) {
-            return with_parts(b, [&](const auto&... y) { return (no_less(x, y) && ...); });
-        });
-    } else {
-        return !(a < b);
-    }
-}
 
 template <class Problem>
 class model : public traits<Problem> {
@@ -62,11 +38,35 @@ public:
     using order = objective<value, facts::sense>;
     using best_value = best_of<value, facts::sense>;
 
-    // What may still come from a state. Without a bound(), h is zero.
-    struct prospect {
-        value h{};
+    // Only an optional or a floating bound can mark a dead end.
+    static constexpr bool has_dead_ends =
+        facts::has_bound && (std::floating_point<value> || is_optional<returned_t<Problem, bound_hook>> ||
+                             is_optional<returned_t<Problem, bound_after_hook, void, const move&>>);
+
+    // A state that a few registers hold, so that copying it costs less than referring to it.
+    static constexpr bool small_state =
+        std::is_trivially_copyable_v<state> && std::is_trivially_copyable_v<value> && sizeof(state) <= 32;
+
+    // A state whose hooks are likely to be short, so that a loop is best compiled with all of them inside it.
+    static constexpr bool light_state =
+        std::is_trivially_copyable_v<state> && sizeof(state) <= 64 && !facts::costly_bound;
+
+    // A parent that is being expanded. A copy cannot be changed by storing its children, so it can stay in registers.
+    using parent_state = std::conditional_t<small_state, const state, const state&>;
+
+    // Whether a search holds memory that the memory budget does not see.
+    static constexpr bool owns_memory = !std::is_trivially_destructible_v<std::tuple<state, stored_key, move, value>>;
+
+    // A sharded search holds only the states that it owns(). Its links may lead into other shards, so its stores must
+    // neither follow them nor renumber their nodes.
+    static constexpr bool sharded = false;
+    static bool owns(const state& /*s*/) { return true; }
+
+    // What may still come from a state.
+    struct evaluation {
+        value h{};  // its bound(), or zero without one
         value f{};  // the value so far plus h
-        bool dead = false;
+        [[no_unique_address]] std::conditional_t<has_dead_ends, bool, always_false> dead{};
     };
 
     struct undo_token {
@@ -76,13 +76,12 @@ public:
 
     explicit model(Problem problem) : hooks_(std::move(problem)) {
         if constexpr (facts::has_targets) {
-            targets_.expect(targets().size());
             for (const user_state& given : targets()) {
                 state target = begin_at(given);
                 if (facts::compared_by_user && !alike(target, target)) fail(unequal_to_itself);
-                const std::uint64_t its_hash = hash(target);
-                targets_.add(its_hash, std::move(target));
+                targets_.states.push_back(std::move(target));
             }
+            targets_.index([&](const state& target) { return hash(target); });
         }
     }
 
@@ -237,14 +236,19 @@ public:
     }
     // Call before a table by rank is used, on one thread.
     void watch_ranks() const { rank_check_.start(ranks()); }
+    void watch_fewer_ranks() const { rank_check_.relax(); }
 
     // Unchecked: see checked_rank.
     [[nodiscard]] std::size_t rank(const state& s) const { return static_cast<std::size_t>(ask<rank_hook>(s)); }
 
+    // Whether so many ranks have been watched that the very fastest loop may watch none.
+    [[nodiscard]] bool trusts_ranks() const { return rank_check_.has_seen_enough(); }
+
+    template <bool Watched = true>
     [[nodiscard]] std::size_t checked_rank(const state& s, std::size_t count) const {
         const std::size_t index = rank(s);
         if (index >= count) fail("rank() must be below ranks()");
-        if (rank_check_.watches(index)) [[unlikely]] {
+        if (Watched && rank_check_.watches(index)) [[unlikely]] {
             check_rank(s, index);
         }
         return index;
@@ -261,7 +265,7 @@ public:
     [[nodiscard]] bool goal([[maybe_unused]] const state& s) const {
         if constexpr (facts::has_targets) {
             const auto reached = [&](const state& target) { return alike(s, target) && dominates(s, target); };
-            if (facts::compared_by_user && targets_.few()) return targets_.any(reached);  // whatever == ignores
+            if (targets_.few()) return std::ranges::any_of(targets_.states, reached);
             return targets_.any(hash(s), reached);
         } else if constexpr (facts::has_goal) {
             return static_cast<bool>(ask<goal_hook>(s));
@@ -270,18 +274,20 @@ public:
         }
     }
 
-    [[nodiscard]] RAMIFY_INLINE prospect judge([[maybe_unused]] const state& s, const value& g) const {
-        if constexpr (!facts::has_bound) {
-            return {value{}, g};
-        } else if constexpr (is_optional<returned_t<Problem, bound_hook>>) {
-            const auto h = ask<bound_hook>(s);
-            return h ? prospect_of(g, nearest<value>(*h)) : prospect{value{}, g, true};
+    [[nodiscard]] RAMIFY_INLINE evaluation evaluate([[maybe_unused]] const state& s, const value& g) const {
+        if constexpr (facts::has_bound) {
+            return evaluation_of(g, ask<bound_hook>(s));
         } else {
-            return prospect_of(g, nearest<value>(ask<bound_hook>(s)));
+            return {value{}, g};
         }
     }
 
-    [[nodiscard]] value estimate([[maybe_unused]] const state& s, [[maybe_unused]] const prospect& ahead) const {
+    // What evaluate() would say of the child that a move leads to, which is reached with the value `g`.
+    [[nodiscard]] RAMIFY_INLINE evaluation evaluate_after(const state& s, const move& how, const value& g) const {
+        return evaluation_of(g, ask<bound_after_hook>(s, how));
+    }
+
+    [[nodiscard]] value estimate([[maybe_unused]] const state& s, [[maybe_unused]] const evaluation& ahead) const {
         if constexpr (facts::has_estimate) {
             return nearest<value>(ask<estimate_hook>(s));
         } else {
@@ -331,9 +337,14 @@ private:
         rank_check_.check(index, hash(s));
     }
 
-    static prospect prospect_of(const value& g, const value& h) {
-        if (order::hopeless(h)) return {value{}, g, true};
-        return {h, saturated_sum(g, h)};
+    template <class Bound>
+    RAMIFY_INLINE static evaluation evaluation_of(const value& g, const Bound& bound) {
+        if constexpr (is_optional<Bound>) {
+            return bound ? evaluation_of(g, *bound) : evaluation{value{}, g, true};
+        } else {
+            const auto h = nearest<value>(bound);
+            return order::hopeless(h) ? evaluation{value{}, g, true} : evaluation{h, saturated_sum(g, h)};
+        }
     }
 
     hooks<Problem> hooks_;

@@ -9,8 +9,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <ramify/detail/inline.hpp>
-#include <ramify/detail/storage/memory.hpp>
+#include <ramify/detail/containers/memory_budget.hpp>
+#include <ramify/detail/reflect/inline.hpp>
 #include <ramify/error.hpp>
 #include <vector>
 
@@ -21,41 +21,45 @@ template <class Model>
 class rank_check {
 public:
     void start(std::size_t ranks) {
-        std::size_t stride = std::bit_ceil(ranks / most_watched + 1);
-        if (checks_.load(std::memory_order_relaxed) >= enough_checks) stride = std::max(stride, sparse_stride);
-        shift_ = std::countr_zero(stride);
-        mask_ = stride - 1;
-        own_allocation([&] { tags_.assign((ranks >> shift_) + 1, 0); });
+        mask_ = std::bit_ceil(ranks / most_watched + 1) - 1;
+        relax();
+        shift_ = std::popcount(mask_);
+        own_allocation([&] { tags_.assign(ranks >> shift_, 0); });
+        first_tag_ = 0;
     }
 
-    [[nodiscard]] RAMIFY_INLINE bool watches(std::size_t rank) const {
-        return (rank & __atomic_load_n(&mask_, __ATOMIC_RELAXED)) == 0;
+    // Call now and then, while no other thread is at work.
+    void relax() {
+        if (has_seen_enough()) mask_ |= sparse_stride - 1;
     }
+
+    [[nodiscard]] static bool has_seen_enough() { return checks_.load(std::memory_order_relaxed) >= enough_checks; }
+
+    [[nodiscard]] RAMIFY_INLINE bool watches(std::size_t rank) const { return (rank & mask_) == 0; }
 
     // For a rank that is watched.
     void check(std::size_t rank, std::uint64_t hash) {
         const auto tag = static_cast<std::uint8_t>(1 + hash % 255);
-        const std::uint8_t known = __atomic_load_n(&tags_[rank >> shift_], __ATOMIC_RELAXED);
-        if (known == 0) __atomic_store_n(&tags_[rank >> shift_], tag, __ATOMIC_RELAXED);
+        std::uint8_t* const place = rank == 0 ? &first_tag_ : &tags_[(rank >> shift_) - 1];
+        const std::uint8_t known = __atomic_load_n(place, __ATOMIC_RELAXED);
+        if (known == 0) __atomic_store_n(place, tag, __ATOMIC_RELAXED);
         if (known != 0 && known != tag) {
             checks_ = 0;
             fail("two states with different keys have the same rank()");
         }
-        if (const std::size_t made = checks_.load(std::memory_order_relaxed); made < enough_checks) {
-            checks_.store(made + 1, std::memory_order_relaxed);
-        } else if (watches(sparse_stride / 2)) {
-            __atomic_store_n(&mask_, sparse_stride - 1, __ATOMIC_RELAXED);
-        }
+        const std::size_t made = checks_.load(std::memory_order_relaxed);
+        if (made < enough_checks) checks_.store(made + 1, std::memory_order_relaxed);
     }
 
 private:
     static constexpr std::size_t most_watched = 1 << 17;
-    static constexpr std::size_t enough_checks = 1 << 18;
+    static constexpr std::size_t enough_checks = 1 << 17;
     static constexpr std::size_t sparse_stride = 1024;
 
     static inline std::atomic<std::size_t> checks_ = 0;
 
     std::vector<std::uint8_t> tags_;  // 0 for a rank that has not been met
+    std::uint8_t first_tag_ = 0;      // apart, so that a small search allocates nothing
     std::size_t mask_ = 0;
     int shift_ = 0;
 };

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <ramify/detail/objective.hpp>
+#include <ramify/detail/model/objective.hpp>
 #include <ramify/detail/reflect/hash.hpp>
 #include <vector>
 
@@ -69,7 +69,7 @@ public:
     struct no_listener {
         void expand(std::size_t /*index*/) {}
         void meet(const state& /*s*/, const value& /*g*/) {}
-        void judge(const typename model::prospect& /*ahead*/, bool /*ends*/) {}
+        void evaluate(const typename model::evaluation& /*eval*/, bool /*ends*/) {}
     };
 
     std::vector<entry> states;  // those that were expanded
@@ -103,9 +103,9 @@ private:
         listener.meet(next.s, next.g);
         if constexpr (model::compared_by_user) check_key(next.s);
         if (within_.seeks_goal) {
-            const auto ahead = hooks.judge(next.s, next.g);
-            const bool ends = ahead.dead || hooks.goal(next.s);
-            listener.judge(ahead, ends);
+            const auto eval = hooks.evaluate(next.s, next.g);
+            const bool ends = eval.dead || hooks.goal(next.s);
+            listener.evaluate(eval, ends);
             if (ends) return;
         }
         if constexpr (Number<value>) {

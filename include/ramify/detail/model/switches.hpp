@@ -22,10 +22,6 @@ inline stats::pruning& find_pruning(pruning_table table, std::string_view name) 
     throw error("no pruning is named '" + std::string(name) + "'; the known ones are " + known);
 }
 
-// A model's rules promise to keep a best finish, and not every state. So a driver that lists states leaves them off.
-template <class Spec, class Model>
-inline constexpr std::size_t rules_off_by_default = requires { Spec::lists_states; } ? Model::rule_facts::count : 0;
-
 // The first `off_by_default` prunings are off unless they are named, even if they are exact.
 inline void set_switches(pruning_table table, const options& chosen, std::size_t off_by_default = 0) {
     for (stats::pruning& each : table) {

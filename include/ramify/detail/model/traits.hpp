@@ -1,8 +1,9 @@
 // What a problem offers, known at compile time.
 #pragma once
 
-#include <ramify/detail/boxed.hpp>
+#include <ramify/detail/model/history.hpp>
 #include <ramify/detail/model/hooks.hpp>
+#include <ramify/detail/reflect/boxed.hpp>
 #include <ramify/detail/reflect/key.hpp>
 #include <ramify/pruning.hpp>
 
@@ -14,9 +15,6 @@
 #include <type_traits>
 
 namespace ramify::detail {
-
-// How much a rule wants to know of the way a state was reached.
-enum class history { none, move, state, unreadable, ambiguous };
 
 template <class Problem, class Rule, class... Subject>
 consteval history history_for() {
@@ -92,6 +90,8 @@ struct traits {
     static constexpr bool has_targets = hooks<Problem>::has_targets;
     static constexpr bool has_goal = has<goal_hook> || has_targets;
     static constexpr bool has_bound = has<bound_hook>;
+    static constexpr bool has_bound_after = has<bound_after_hook>;
+    static constexpr bool costly_bound = requires { requires given_state::costly_bound; };
     static constexpr bool has_estimate = has<estimate_hook>;
     static constexpr bool has_score = has<score_hook>;
     static constexpr bool has_dominance = has<dominates_hook> || has<resource_hook>;
@@ -113,6 +113,9 @@ struct traits {
     static constexpr bool in_place =
         has<undo_hook> && !rule_facts::any(rule_kind::rewrite) && rule_facts::memory != history::state;
 
+    // Dominance compares whole states, and a model that offers successors as well is taken to be cheap to copy.
+    static constexpr bool beam_in_place = in_place && !has<successors_hook> && !has_dominance;
+
 private:
     template <class... Hooks>
     static consteval auto names_of() {
@@ -125,8 +128,8 @@ private:
 public:
     static constexpr auto hook_names =
         names_of<successors_hook, predecessors_hook, moves_hook, apply_hook, undo_hook, key_hook, goal_hook, bound_hook,
-                 estimate_hook, score_hook, dominates_hook, resource_hook, stage_hook, niche_hook, rank_hook,
-                 ranks_hook, unrank_hook, score_after_hook, key_after_hook, prunings_hook, save_hook>();
+                 bound_after_hook, estimate_hook, score_hook, dominates_hook, resource_hook, stage_hook, niche_hook,
+                 rank_hook, ranks_hook, unrank_hook, score_after_hook, key_after_hook, prunings_hook, save_hook>();
 };
 
 }  // namespace ramify::detail

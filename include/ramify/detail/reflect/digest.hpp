@@ -88,6 +88,22 @@ private:
     checksum sum_;
 };
 
+template <class T>
+bool add_visible(digest& sum, const T& thing);
+
+template <class Element>
+bool add_in_any_order(digest& sum, const auto& range) {
+    bool all = true;
+    std::uint64_t total = 0;
+    for (const Element& each : range) {
+        digest one;
+        all &= add_visible(one, each);
+        total += one.value();
+    }
+    sum(total);
+    return all;
+}
+
 // Adds all that can be seen of a value, whether or not it could be saved. False if some part of it is hidden: behind a
 // pointer, in a class with private members, or in a mutable field, which may change while the problem does not.
 template <class T>
@@ -102,13 +118,7 @@ bool add_visible(digest& sum, const T& thing) {
     } else if constexpr (Sequence<T> && ByteRange<T>) {
         sum.raw(std::ranges::data(thing), std::ranges::size(thing) * sizeof(*std::ranges::data(thing)));
     } else if constexpr (Unordered<T>) {
-        std::uint64_t total = 0;
-        each_part(thing, [&](const auto& part) {
-            digest one;
-            all = add_visible(one, part) && all;
-            total += one.value();
-        });
-        sum(total);
+        all = add_in_any_order<std::ranges::range_value_t<T>>(sum, thing);
     } else if constexpr (Composite<T>) {
         std::uint64_t count = 0;
         each_part(thing, [&](auto& part) {

@@ -15,7 +15,7 @@ template <class T>
 not_its_own operator==(const T&, const T&);
 
 template <class T>
-concept LacksOwn = requires(const T& a) {
+concept LacksOwn = requires(T& a) {
     { a == a } -> std::same_as<not_its_own>;
 };
 
@@ -33,11 +33,29 @@ struct whole_base_of {
 template <class T>
 concept HasOwnEquals =
     HasShape<T, shape::fields, shape::derived, shape::opaque> && requires(const T& a) { static_cast<bool>(a == a); } &&
-    (!equality_test::LacksOwn<T> ||
+    (!equality_test::LacksOwn<const T> ||
      (HasShape<T, shape::opaque> &&
       (requires(const T& a) { a == whole_base_of<T>{}; } ||
        (std::is_aggregate_v<T> && requires { T{any_base_of<T>{}}; } &&
         !requires { T{any_base_of<T>{}, {}}; } && !requires { T{any_base_of<T>{}, any_field<>{}}; }))));
+
+// A class with an ==, its own or that of a base which holds all its data, that cannot compare constants.
+template <class T>
+concept HasNonConstEquals =
+    HasShape<T, shape::fields, shape::derived, shape::opaque> && !from_library<T>() &&
+    equality_test::LacksOwn<const T> && (!equality_test::LacksOwn<T> || requires(T& a) { a == whole_base_of<T>{}; });
+
+// Whether same_key() would pass over such an == in T or in a part of it.
+template <class T, int Depth = 0>
+consteval bool ignores_equals() {
+    if constexpr (HasOwnEquals<T> || Depth == nesting_limit) {
+        return false;
+    } else {
+        return HasNonConstEquals<T> || []<class... Parts>(parts<Parts...>) {
+            return (ignores_equals<Parts, Depth + 1>() || ...);
+        }(part_types<T>());
+    }
+}
 
 // Whether the == of a user's class has a say in comparing T. The hash cannot know what that == ignores.
 template <class T>

@@ -1,4 +1,4 @@
-// Hashing any reasonable key, so that nobody has to write a hash.
+// Hashing any reasonable key, so that few models need a hash of their own.
 #pragma once
 
 #include <cstdint>

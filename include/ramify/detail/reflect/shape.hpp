@@ -146,6 +146,15 @@ consteval auto part_types() {
     }
 }
 
+// The types in a library's wrapper, such as a std::variant or a std::stack, whose values cannot be visited.
+template <class T>
+struct wrapped : parts<> {};
+template <template <class...> class Wrapper, class... Types>
+    requires(
+        from_library<Wrapper<Types...>>() && requires { typename base_t<Wrapper<Types...>>; } &&
+        !requires { typename Wrapper<Types...>::element_type; })
+struct wrapped<Wrapper<Types...>> : parts<std::remove_cv_t<Types>...> {};
+
 // A type that is nested deeper than this is taken to contain itself.
 inline constexpr int nesting_limit = 10;
 

@@ -1,174 +1,175 @@
-// Shares out an audit's work: the whole problem, then the start's subtree, then subtrees that random walks lead to.
+// Runs an audit in three steps, and divides the work between them: differential testing of the whole problem, a check
+// of the starts' subtree, and then both on subtrees that random walks lead to.
 #pragma once
 
 #include <ramify/inspect/audit_report.hpp>
-#include <ramify/inspect/detail/comparison.hpp>
+#include <ramify/inspect/detail/differential_check.hpp>
 #include <ramify/inspect/detail/subtree_check.hpp>
-
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <utility>
-#include <vector>
 
 namespace ramify::detail {
 
 template <class V>
 class auditor {
-    using answer = typename comparison<V>::answer;
-    using place = typename lab<V>::place;
+    using summary = search_summary<V>;
 
 public:
-    auditor(subject<V>& model, const options& limits, std::uint64_t seed) : lab_(model, limits, seed) {}
+    auditor(erased_model<V>& model, const options& chosen, std::uint64_t seed, audit_coverage& checked)
+        : context_(model, chosen, seed), checked_(checked) {}
 
-    [[gnu::noinline]] std::vector<charge<V>> run(std::uint64_t work, audit_coverage& checked) {
-        if (lab_.facts.has_goal) solve_whole(work / 3);
-        checked.solved = whole_.complete;
+    [[gnu::noinline]] std::vector<erased_finding<V>> run(std::uint64_t work) {
+        if (context_.info.has_goal) solve_whole_problem(work / 3);
+        checked_.solved = baseline_.complete;
 
-        const bool exhaustive = check_subtree(starts_, work / 24, checked).exhaustive;
-        checked.exhaustive = exhaustive && (!lab_.facts.has_goal || whole_.complete);
+        const bool exhaustive =
+            check_subtree(starts_, work / 24).exhaustive && (!context_.info.has_goal || checked_.solved);
 
-        const std::uint64_t end = lab_.work + work / 3;
-        const std::uint64_t share = std::clamp<std::uint64_t>(work / 300, 100, 200'000);
-        while (!checked.exhaustive && book_.charges.empty() && !lab_.past(end)) sample(share, checked);
-        checked.stopped = lab_.why_stopped();
-        checked.exhaustive = checked.exhaustive && checked.stopped == stopped::finished;
-        return std::move(book_.charges);
+        const std::uint64_t end = context_.work + work / 3;
+        const std::uint64_t work_per_sample = std::clamp<std::uint64_t>(work / 300, 100, 200'000);
+        while (!exhaustive && findings_.list.empty() && !context_.must_stop(end)) sample(work_per_sample);
+        checked_.stopped = context_.limits.reason();
+        checked_.exhaustive = exhaustive && checked_.stopped == stopped::finished;
+        return std::move(findings_.list);
     }
 
 private:
-    static constexpr std::size_t longest_walk = 400;
+    static constexpr std::size_t max_walk_length = 400;
 
-    void solve_whole(std::uint64_t allowance) {
-        do {
-            whole_ = compare_.solve(starts_, {book_.trusted, allowance}, &landmarks_);
-            learn(whole_);
-        } while (whole_.complete && (whole_.rules != book_.trusted || compare_.challenge(starts_, whole_, allowance)));
-        for (std::uint32_t width = 8; width <= 512 && !best_.value; width *= 8) scout(starts_, width, allowance / 4);
-    }
-
-    void scout(const std::vector<route>& roots, std::uint32_t width, std::uint64_t allowance) {
-        learn(compare_.solve(roots, {book_.trusted & ~lab_.heuristic, allowance, std::nullopt, width}));
-    }
-
-    // Any solution, wherever it was found, may refute the search of the whole problem.
-    void learn(const answer& got) {
-        if (!got.value) return;
-        if (!best_.value || lab_.improves(*got.value, *best_.value)) best_ = got;
-        compare_.refutes(starts_, whole_, got);
-    }
-
-    struct extent {
-        bool closed, exhaustive;
+    struct subtree_coverage {
+        bool complete, exhaustive;
     };
 
-    extent check_subtree(const std::vector<route>& roots, std::uint64_t allowance, audit_coverage& checked) {
-        const subtree_check<V> subtree(lab_, book_, roots, allowance);
-        checked.states += subtree.states();
-        ++checked.subtrees;
-        checked.whole_subtrees += subtree.closed();
-        if (const auto found = subtree.best()) learn({.value = found->second, .way = found->first});
-        return {subtree.closed(), subtree.exhaustive()};
+    // Solves again after each finding, with the pruning at fault switched off.
+    void solve_whole_problem(std::uint64_t max_work) {
+        do {
+            baseline_ = differential_.solve(starts_, {findings_.trusted, max_work}, &walk_starts_);
+            offer(baseline_);
+        } while (baseline_.complete && (baseline_.prunings != findings_.trusted ||
+                                        differential_.try_fewer_prunings(starts_, baseline_, max_work)));
+        for (std::uint32_t width = 8; width <= 512 && !incumbent_.value; width *= 8) beam(starts_, width, max_work / 4);
     }
 
-    bool compare_below(const std::vector<route>& roots, std::uint64_t allowance,
-                       std::vector<route>* landmarks = nullptr) {
-        const answer held = compare_.solve(roots, {book_.trusted, allowance}, landmarks);
-        learn(held);
-        if (held.complete) {
-            compare_.challenge(roots, held, allowance);
+    // Looks for some solution where a complete search is too much work.
+    void beam(const ordinal_paths& roots, std::uint32_t width, std::uint64_t max_work) {
+        offer(differential_.solve(roots, {findings_.trusted & ~context_.heuristic, max_work, std::nullopt, width}));
+    }
+
+    // Every solution comes here, wherever it was found, since it may show that the baseline is not optimal.
+    void offer(const summary& got) {
+        if (!got.value) return;
+        if (!incumbent_.value || context_.improves(*got.value, *incumbent_.value)) incumbent_ = got;
+        differential_.compare(starts_, baseline_, got);
+    }
+
+    subtree_coverage check_subtree(const ordinal_paths& roots, std::uint64_t max_work) {
+        const subtree_check<V> subtree(context_, findings_, roots, max_work);
+        checked_.states += subtree.size();
+        ++checked_.subtrees;
+        checked_.whole_subtrees += subtree.complete();
+        if (const auto best = subtree.best_solution()) offer({.value = best->second, .path = best->first});
+        return {subtree.complete(), subtree.exhaustive()};
+    }
+
+    // Differential testing from these roots. Returns whether the search with the trusted prunings was complete.
+    bool solve_subtree(const ordinal_paths& roots, std::uint64_t max_work, ordinal_paths* samples = nullptr) {
+        const summary got = differential_.solve(roots, {findings_.trusted, max_work}, samples);
+        offer(got);
+        if (got.complete) {
+            differential_.try_fewer_prunings(roots, got, max_work);
         } else {
-            scout(roots, 16, allowance);
+            beam(roots, 16, max_work);
         }
-        return held.complete;
+        return got.complete;
     }
 
-    // Takes turns: a walk from a start, the best solution, a walk from a landmark, and a walk off the best solution.
-    void sample(std::uint64_t allowance, audit_coverage& checked) {
-        const std::size_t turn = checked.subtrees % 4;
-        const std::size_t steps = 1 + lab_.random_below(longest_walk);
-        if (best_.value && turn == 1) {
-            sample_end_of(route(best_.way), allowance, checked);  // a copy, as a better one may turn up
-        } else if (best_.value && turn == 3) {
-            const route branch = best_.way.first(lab_.random_below(best_.way.steps.size() + 1));
-            sample_end_of(walk(branch, steps, allowance), allowance, checked);
-        } else if (turn == 0 || landmarks_.empty()) {
-            sample_end_of(walk(starts_[lab_.random_below(starts_.size())], steps, allowance), allowance, checked);
+    // Checks near the end of one path. Four kinds take turns: a walk from a start, the incumbent, a short walk from a
+    // state that a search reached, and a walk that branches off the incumbent.
+    void sample(std::uint64_t max_work) {
+        const std::size_t turn = checked_.subtrees % 4;
+        const std::size_t length = 1 + context_.random_below(max_walk_length);
+        if (incumbent_.value && turn == 1) {
+            check_near_end(incumbent_.path, max_work);
+        } else if (incumbent_.value && turn == 3) {
+            const ordinal_path branch = incumbent_.path.prefix(context_.random_below(incumbent_.path.steps.size() + 1));
+            check_near_end(random_walk(branch, length, max_work), max_work);
+        } else if (turn == 0 || walk_starts_.empty()) {
+            check_near_end(random_walk(starts_[context_.random_below(starts_.size())], length, max_work), max_work);
         } else {
-            const std::vector<route> roots{walk(deep_landmark(), lab_.random_below(2), allowance)};
-            check_subtree(roots, allowance / 8, checked);
-            compare_below(roots, 2 * allowance, &landmarks_);
+            const std::size_t short_length = context_.random_below(2);
+            const ordinal_paths roots{random_walk(deep_walk_start(), short_length, max_work)};
+            check_subtree(roots, max_work / 8);
+            solve_subtree(roots, 2 * max_work, &walk_starts_);
         }
     }
 
-    // Where nearly every walk dies early, landmarks are the way to the deep states.
-    route deep_landmark() {
-        const route* deepest = &landmarks_[lab_.random_below(landmarks_.size())];
-        for (std::size_t tries = lab_.random_below(4); tries > 0; --tries) {
-            const route& other = landmarks_[lab_.random_below(landmarks_.size())];
+    // The deepest of a few random ones. If nearly every walk meets a dead end early, only these lead to deep states.
+    ordinal_path deep_walk_start() {
+        const ordinal_path* deepest = &walk_starts_[context_.random_below(walk_starts_.size())];
+        for (std::size_t tries = context_.random_below(4); tries > 0; --tries) {
+            const ordinal_path& other = walk_starts_[context_.random_below(walk_starts_.size())];
             if (other.steps.size() > deepest->steps.size()) deepest = &other;
         }
         return *deepest;
     }
 
-    // A subtree is of most use when it just fits, so each height follows whether the last one did.
-    void sample_end_of(const route& way, std::uint64_t allowance, audit_coverage& checked) {
-        const auto root = [&](std::size_t height) {
-            route above = way.first(way.steps.size() - std::min(height, way.steps.size()));
-            return std::vector<route>{walk(std::move(above), lab_.random_below(3), allowance)};
+    // Starts both checks some steps before the end of the path. A subtree tells most when it just fits into the work,
+    // so that number of steps grows after one that fitted, and shrinks after one that did not.
+    void check_near_end(ordinal_path path, std::uint64_t max_work) {  // a copy, since the incumbent may change
+        const auto roots = [&](std::size_t height) {
+            ordinal_path above = path.prefix(path.steps.size() - std::min(height, path.steps.size()));
+            return ordinal_paths{random_walk(std::move(above), context_.random_below(3), max_work)};
         };
         const auto adapt = [&](std::size_t& height, bool fitted) {
-            height = fitted ? std::min(height + 1, way.steps.size() + 1) : std::max<std::size_t>(height, 2) - 1;
+            height = fitted ? std::min(height + 1, path.steps.size() + 1) : std::max<std::size_t>(height, 2) - 1;
         };
-        adapt(subtree_height_, check_subtree(root(subtree_height_), allowance, checked).closed);
-        if (lab_.facts.has_goal) adapt(search_height_, compare_below(root(search_height_), allowance));
+        adapt(subtree_height_, check_subtree(roots(subtree_height_), max_work).complete);
+        if (context_.info.has_goal) adapt(search_height_, solve_subtree(roots(search_height_), max_work));
     }
 
-    // Each step takes the most promising of a few random children. How few differs from walk to walk. Some walks
-    // instead have a habit of the first or the last edge, which leads to extremes that chance never reaches.
-    route walk(route way, std::size_t steps, std::uint64_t allowance) {
-        const typename lab<V>::scope scope(lab_);
-        place here = lab_.visit(way).back();
-        const std::uint64_t end = lab_.deadline(allowance);
-        const std::size_t tries = std::size_t{1} << lab_.random_below(4);
-        const std::size_t habit = steps > 2 ? lab_.random_below(5) : absent;
-        typename lab<V>::expansion out;
-        for (; steps > 0 && !lab_.past(end); --steps) {
-            lab_.expand(here, 0, out);
-            if (out.negative != absent) book_.note_negative_edge(way, out.negative);
+    // Extends a path by up to `length` steps. Each takes the best of 1, 2, 4 or 8 random children. Two long walks in
+    // five mostly take the first or the last child instead, which reaches extremes that random choices never do.
+    ordinal_path random_walk(ordinal_path path, std::size_t length, std::uint64_t max_work) {
+        const typename erased_model<V>::scope temporary(context_.model);
+        reached_state<V> here = context_.replay(path).back();
+        const std::uint64_t end = context_.work_end(max_work);
+        const std::size_t tries = std::size_t{1} << context_.random_below(4);
+        const std::size_t bias = length > 2 ? context_.random_below(5) : absent;  // 0: the first child; 1: the last
+        for (; length > 0 && !context_.must_stop(end); --length) {
+            const auto& out = context_.expand(here, 0);
+            if (out.negative_edge != absent) findings_.report_negative_edge(path, out.negative_edge);
             if (out.children.empty()) break;
-            const bool by_habit = habit < 2 && lab_.random_below(4 * tries) != 0;
-            const auto& next = out.children[by_habit ? habit * (out.children.size() - 1) : pick(out, tries)];
-            way.steps.push_back({next.ordinal, 0});
-            here = {lab_.model.keep(next.state), saturated_sum(here.g, next.edge)};
-            if (lab_.model.goal(here.state) && !lab_.facts.maximising) break;
+            const bool biased = bias < 2 && context_.random_below(4 * tries) != 0;
+            const auto& next = out.children[biased ? bias * (out.children.size() - 1) : tournament(out, tries)];
+            path.steps.push_back({next.ordinal});
+            here = {context_.model.store(next.state), saturated_sum(here.g, next.edge)};
+            if (context_.model.goal(here.state) && !context_.info.maximising) break;
         }
-        return way;
+        return path;
     }
 
-    std::size_t pick(const typename lab<V>::expansion& out, std::size_t tries) {
-        std::size_t chosen = lab_.random_below(out.children.size());
+    // Tournament selection: the index of the child with the best estimate among `tries` random ones.
+    std::size_t tournament(const erased_expansion<V>& out, std::size_t tries) {
+        std::size_t chosen = context_.random_below(out.children.size());
         std::optional<V> best;
-        for (std::size_t i = chosen; tries-- > 0; i = lab_.random_below(out.children.size())) {
-            const auto& each = out.children[i];
-            const std::optional<V> h = lab_.model.bound(each.state);
+        for (std::size_t i = chosen; tries-- > 0; i = context_.random_below(out.children.size())) {
+            const auto& child = out.children[i];
+            const std::optional<V> h = context_.model.bound(child.state);
             if (!h) continue;
-            const V promise = saturated_sum(each.edge, lab_.model.estimate(each.state, *h));
-            if (best && !lab_.improves(promise, *best)) continue;
-            best = promise;
+            const V estimate = saturated_sum(child.edge, context_.model.estimate(child.state, *h));
+            if (best && !context_.improves(estimate, *best)) continue;
+            best = estimate;
             chosen = i;
         }
         return chosen;
     }
 
-    lab<V> lab_;
-    docket<V> book_{lab_};
-    comparison<V> compare_{lab_, book_};
-    std::vector<route> starts_ = lab_.starts();
-    answer whole_;                  // of the whole problem, under the trusted prunings
-    answer best_;                   // the best solution seen anywhere
-    std::vector<route> landmarks_;  // some of the states that searches reached
+    audit_context<V> context_;
+    audit_coverage& checked_;
+    findings<V> findings_{context_};
+    differential_check<V> differential_{context_, findings_};
+    ordinal_paths starts_ = context_.starts();
+    summary baseline_;           // the search of the whole problem with the trusted prunings
+    summary incumbent_;          // the best solution seen anywhere
+    ordinal_paths walk_starts_;  // a sample of the states that searches reached
     std::size_t subtree_height_ = 3;
     std::size_t search_height_ = 8;
 };

@@ -1,19 +1,15 @@
-// Horizontal bars on a log scale, as SVG. A special bar differs in its words and its pattern, not only in colour.
+// An ablation's bar chart as SVG, on a log scale. A changed answer or a limit shows in text too, not only in colour.
 #pragma once
 
 #include <ramify/inspect/detail/text.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 namespace ramify::detail {
 
-struct bar {
+struct chart_bar {
     std::string label;
     double size;
     std::string note;
@@ -21,14 +17,14 @@ struct bar {
 };
 
 template <class = void>
-class chart {
+class bar_chart {
 public:
     // The first bar is the one that the others are compared with.
-    chart(std::string_view title, std::string_view axis, std::vector<bar> bars)
-        : title_(title), axis_(axis), bars_(std::move(bars)) {
+    bar_chart(std::string_view title, std::string_view axis_label, std::vector<chart_bar> bars)
+        : title_(title), axis_label_(axis_label), bars_(std::move(bars)) {
         double least = 1e18;
         double most = 1;
-        for (const bar& each : bars_) {
+        for (const chart_bar& each : bars_) {
             least = std::min(least, std::max(each.size, 1.0));
             most = std::max(most, each.size);
             left_ = std::max(left_, margin + width_of(each.label) + 10);
@@ -36,18 +32,19 @@ public:
         last_decade_ = static_cast<int>(std::floor(std::log10(most))) + 1;
         first_decade_ = std::clamp(static_cast<int>(std::floor(std::log10(least / 2))), 0, last_decade_ - 1);
         width_ = std::max(left_ + plot_width + 2 * margin, 2 * margin + width_of(title) * 4 / 3);
-        for (const bar& each : bars_) width_ = std::max(width_, x_of(each.size) + 8 + width_of(each.note) + margin);
+        for (const chart_bar& each : bars_)
+            width_ = std::max(width_, x_of(each.size) + 8 + width_of(each.note) + margin);
     }
 
     [[nodiscard]] std::string svg() const {
         const int height = bottom() + 56;
-        std::string out =
-            joined({R"(<svg xmlns="http://www.w3.org/2000/svg" role="img")", with("width", width_),
-                    with("height", height), R"( viewBox="0 0 )", std::to_string(width_), " ", std::to_string(height),
-                    R"(" font-family="sans-serif" font-size="12">)", "\n<title>", xml(title_), "</title>\n",
-                    stripes("limited", amber), stripes("both", red), box(0, 0, width_, height, "#fff")});
+        std::string out = joined({R"(<svg xmlns="http://www.w3.org/2000/svg" role="img")", attribute("width", width_),
+                                  attribute("height", height), R"( viewBox="0 0 )", std::to_string(width_), " ",
+                                  std::to_string(height), R"(" font-family="sans-serif" font-size="12">)", "\n<title>",
+                                  xml_escaped(title_), "</title>\n", stripes("limited", amber), stripes("both", red),
+                                  box(0, 0, width_, height, "#fff")});
         out += text(margin, 28, title_, R"( font-size="16" font-weight="bold")");
-        out += legend() + scale();
+        out += legend() + axis();
         for (std::size_t i = 0; i < bars_.size(); ++i) out += row(bars_[i], top + static_cast<int>(i) * row_height);
         return out + "</svg>\n";
     }
@@ -56,19 +53,18 @@ private:
     static constexpr int margin = 16, top = 68, row_height = 26, bar_height = 16, plot_width = 480;
     static constexpr std::string_view blue = "#4477aa", amber = "#d99100", red = "#c62828";
 
-    static int width_of(std::string_view words) { return static_cast<int>(letters_in(words) * 15 / 2); }
-    static std::string xml(std::string_view words) { return escaped(words, "<>&", {"&lt;", "&gt;", "&amp;"}); }
-    static std::string with(std::string_view name, int value) {
+    static int width_of(std::string_view words) { return static_cast<int>(utf8_length(words) * 15 / 2); }
+    static std::string attribute(std::string_view name, int value) {
         return joined({" ", name, "=\"", std::to_string(value), "\""});
     }
 
     static std::string text(int x, int y, std::string_view words, std::string_view style = {}) {
-        return joined({"<text", with("x", x), with("y", y), style, ">", xml(words), "</text>\n"});
+        return joined({"<text", attribute("x", x), attribute("y", y), style, ">", xml_escaped(words), "</text>\n"});
     }
 
     static std::string box(int x, int y, int width, int height, std::string_view fill) {
-        return joined({"<rect", with("x", x), with("y", y), with("width", width), with("height", height), " fill=\"",
-                       fill, "\"/>\n"});
+        return joined({"<rect", attribute("x", x), attribute("y", y), attribute("width", width),
+                       attribute("height", height), " fill=\"", fill, "\"/>\n"});
     }
 
     static std::string stripes(std::string_view name, std::string_view colour) {
@@ -91,15 +87,16 @@ private:
     static std::string legend() {
         std::string out;
         int x = margin;
-        for (const bar& each : {bar{"same answer", 0, "", false, false}, bar{"answer changed", 0, "", true, false},
-                                bar{"hit the limit, so at least this many", 0, "", false, true}}) {
+        for (const chart_bar& each :
+             {chart_bar{"same answer", 0, "", false, false}, chart_bar{"answer changed", 0, "", true, false},
+              chart_bar{"hit the limit, so at least this many", 0, "", false, true}}) {
             out += box(x, 41, 18, 12, fill_of(each.changed, each.limited)) + text(x + 24, 51, each.label);
             x += 40 + width_of(each.label);
         }
         return out;
     }
 
-    [[nodiscard]] std::string scale() const {
+    [[nodiscard]] std::string axis() const {
         constexpr std::string_view centred = R"( text-anchor="middle" fill="#555")";
         std::string out;
         for (int decade = first_decade_; decade <= last_decade_; ++decade) {
@@ -111,11 +108,11 @@ private:
             out += box(x, top - 4, 1, bottom() - top + 8, "#e4e4e4") + text(x, bottom() + 20, tick, centred);
         }
         if (!bars_.empty()) out += box(x_of(bars_.front().size), top - 4, 1, bottom() - top + 8, "#888");
-        return out + text(left_ + plot_width / 2, bottom() + 42, axis_, centred);
+        return out + text(left_ + plot_width / 2, bottom() + 42, axis_label_, centred);
     }
 
-    // The note has a white ground, so that no line runs through it.
-    [[nodiscard]] std::string row(const bar& each, int y) const {
+    // The note has a white background, so that no grid line runs through it.
+    [[nodiscard]] std::string row(const chart_bar& each, int y) const {
         const std::string_view style = each.changed ? R"( fill="#c62828" font-weight="bold")" : R"( fill="#222")";
         const int end = std::max(x_of(each.size), left_ + 2);
         return joined({text(left_ - 10, y + 17, each.label, joined({R"( text-anchor="end")", style})),
@@ -124,13 +121,11 @@ private:
                        text(end + 8, y + 17, each.note, style)});
     }
 
-    std::string_view title_;
-    std::string_view axis_;
-    std::vector<bar> bars_;
+    std::string_view title_, axis_label_;
+    std::vector<chart_bar> bars_;
     int left_ = margin;  // where the bars begin
     int width_ = 0;
-    int first_decade_ = 0;
-    int last_decade_ = 1;
+    int first_decade_ = 0, last_decade_ = 1;  // the powers of ten at the ends of the axis
 };
 
 }  // namespace ramify::detail

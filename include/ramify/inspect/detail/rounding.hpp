@@ -1,12 +1,10 @@
-// Comparisons that rounding cannot decide, so that it is never the cause of a finding.
+// Comparisons with a tolerance, so that a rounding error is never the cause of a finding.
 #pragma once
 
-#include <ramify/detail/objective.hpp>
+#include <ramify/detail/model/objective.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
-#include <limits>
 
 namespace ramify::detail {
 
@@ -16,18 +14,18 @@ inline constexpr bool sums_exactly = std::integral<V>;
 template <class A, class B>
 inline constexpr bool sums_exactly<lex<A, B>> = sums_exactly<A> && sums_exactly<B>;
 
-// The error that terms of this size can leave when they cancel.
+// The absolute error that may remain when terms of this size cancel.
 template <class V>
-double cancellation(double largest) {
+double cancellation_error(double largest) {
     return 1024 * epsilon_of<V> * largest;
 }
 
 template <class V>
 bool clearly_differ(const V& a, const V& b, double largest = 0) {
-    return clearly_less(a, b, cancellation<V>(largest)) || clearly_less(b, a, cancellation<V>(largest));
+    return clearly_less(a, b, cancellation_error<V>(largest)) || clearly_less(b, a, cancellation_error<V>(largest));
 }
 
-// 0 for values that are not plain numbers.
+// The absolute difference, or 0 for values that are not plain numbers.
 template <class V>
 double distance_between([[maybe_unused]] const V& a, [[maybe_unused]] const V& b) {
     if constexpr (Number<V>) return std::abs(static_cast<double>(a) - static_cast<double>(b));

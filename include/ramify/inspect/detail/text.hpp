@@ -1,21 +1,11 @@
-// Putting counts and names into words, and keeping them text in each format.
+// Small string helpers for reports: joining, counting and escaping.
 #pragma once
 
-#include <ramify/detail/objective.hpp>
 #include <ramify/detail/reflect/text.hpp>
 
-#include <array>
-#include <charconv>
-#include <concepts>
-#include <cstddef>
 #include <cstdint>
-#include <initializer_list>
-#include <iterator>
-#include <sstream>
 #include <string>
 #include <string_view>
-#include <tuple>
-#include <type_traits>
 
 namespace ramify::detail {
 
@@ -35,14 +25,14 @@ inline std::string counted(std::uint64_t count, std::string_view noun) {
     return joined({with_commas(count), " ", noun, count == 1 ? "" : "s"});
 }
 
-// In UTF-8.
-inline std::size_t letters_in(std::string_view text) {
+// The number of characters in UTF-8 text.
+inline std::size_t utf8_length(std::string_view text) {
     std::size_t count = 0;
     for (const char c : text) count += (c & 0xC0) != 0x80;
     return count;
 }
 
-// Replaces each of `special` by the entry of `by` in the same place, and any other control character by a space.
+// Replaces each of `special` by the entry of `by` at the same index, and any other control character by a space.
 inline std::string escaped(std::string_view text, std::string_view special = {},
                            std::initializer_list<std::string_view> by = {}) {
     std::string safe;
@@ -55,5 +45,7 @@ inline std::string escaped(std::string_view text, std::string_view special = {},
     }
     return safe;
 }
+
+inline std::string xml_escaped(std::string_view text) { return escaped(text, "<>&", {"&lt;", "&gt;", "&amp;"}); }
 
 }  // namespace ramify::detail

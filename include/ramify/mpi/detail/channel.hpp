@@ -5,9 +5,7 @@
 // come to next, wherever they are. Nothing between a meeting and its messages can throw.
 #pragma once
 
-#include <ramify/detail/objective.hpp>
-#include <ramify/detail/storage/memory.hpp>
-#include <ramify/error.hpp>
+#include <ramify/detail/containers/memory_budget.hpp>
 #include <ramify/result.hpp>
 
 // The old C++ bindings would need a library of their own.
@@ -22,7 +20,6 @@
 #include <algorithm>
 #include <array>
 #include <concepts>
-#include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <functional>
@@ -32,7 +29,6 @@
 #include <span>
 #include <stdexcept>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace ramify::detail::distributed {
@@ -40,7 +36,7 @@ namespace ramify::detail::distributed {
 using rank_id = std::uint16_t;
 using message = std::span<const std::byte>;
 
-// Thrown on one rank to stop the search on all.
+// Thrown on one rank to stop the search on all, in the middle of a round.
 struct halt {
     stopped reason;
 };
@@ -54,6 +50,7 @@ inline bool mpi_has_ended() {
 class channel {
 public:
     std::function<void()> while_waiting;  // called whenever another rank says that it is still busy
+    bool hurry = false;                   // this rank asks the busy ones to cut their work short
     std::uint64_t bytes_sent = 0;
     std::uint64_t meetings = 0;
 
@@ -86,7 +83,7 @@ public:
     // The functions that communicate may be called only from within it.
     std::optional<stopped> together(const std::invocable auto& work) {
         if (mpi_has_ended()) fail("MPI has been finalised");
-        if (deserter_) throw_deserted();
+        if (departed_) throw_departed();
         std::exception_ptr own;
         try {
             work();
@@ -116,10 +113,10 @@ public:
         int count = 0;
         const auto request = [&] { return &requests_[static_cast<std::size_t>(count++)]; };
         for (std::size_t peer = 0; peer < size(); ++peer) {
-            std::byte* const place = inbox_.data() + peer * slot();
-            received_[peer] = peer == rank() ? out[peer] : message(place, heard_[peer].bytes);
+            std::byte* const start = incoming_.data() + peer * slot();
+            received_[peer] = peer == rank() ? out[peer] : message(start, heard_[peer].bytes);
             if (peer == rank() || received_[peer].empty()) continue;
-            MPI_Irecv(place, static_cast<int>(heard_[peer].bytes), MPI_BYTE, static_cast<int>(peer), 0, comm_,
+            MPI_Irecv(start, static_cast<int>(heard_[peer].bytes), MPI_BYTE, static_cast<int>(peer), 0, comm_,
                       request());
         }
         for (std::size_t turn = 1; turn < size(); ++turn) {  // not all to the same rank at once
@@ -133,22 +130,25 @@ public:
         return received_;
     }
 
-    // For a rank in the middle of long work: it hears of a stop, and the others go on waiting.
-    void look_in() {
+    // For a rank in the middle of long work: it hears of a failure, and the others go on waiting. True if it must
+    // hurry.
+    bool check_in() {
         announce({.kind = news::busy});
         if (worst().kind > news::busy) throw bad_news{};
+        return std::ranges::any_of(heard_, &notice::hurry);
     }
 
     // The program is ending on this rank. Ranks that go on to search get an error, instead of waiting for it.
     void leave() {
-        if (!deserter_) announce({.kind = news::left});
+        if (!departed_) announce({.kind = news::left});
     }
 
 private:
-    enum class news : std::uint32_t { ready, busy, halted, left, failed };  // the later, the more it matters
+    enum class news : std::uint16_t { ready, busy, halted, left, failed };  // the later, the more it matters
 
     struct notice {
         news kind = news::ready;
+        bool hurry = false;
         stopped reason = stopped::finished;
         std::uint32_t bytes = 0;    // of the message that follows
         std::uint32_t largest = 0;  // of the sender's messages
@@ -158,15 +158,16 @@ private:
     struct bad_news {};  // some other rank cannot go on
 
     enum class fault { contract, memory, other };
-    struct account {
+    struct failure {
         fault kind = fault::other;
         std::array<char, 2048> text{};
     };
 
-    [[nodiscard]] std::size_t slot() const { return inbox_.size() / size(); }
+    [[nodiscard]] std::size_t slot() const { return incoming_.size() / size(); }
     [[nodiscard]] const notice& worst() const { return *std::ranges::max_element(heard_, {}, &notice::kind); }
 
-    void announce(const notice& own, std::span<const message> out = {}) {
+    void announce(notice own, std::span<const message> out = {}) {
+        own.hurry = hurry;
         std::ranges::fill(told_, own);
         for (std::size_t peer = 0; peer < out.size(); ++peer)
             told_[peer].bytes = static_cast<std::uint32_t>(out[peer].size());
@@ -174,7 +175,7 @@ private:
         bytes_sent += (size() - 1) * sizeof(notice);
         ++meetings;
         const auto gone = std::ranges::find(heard_, news::left, &notice::kind);
-        if (gone != heard_.end()) deserter_ = gone - heard_.begin();
+        if (gone != heard_.end()) departed_ = gone - heard_.begin();
     }
 
     void meet(const notice& own, std::span<const message> out = {}) {
@@ -196,14 +197,14 @@ private:
             const std::size_t needed = std::ranges::max(heard_, {}, &notice::largest).largest;
             if (needed <= std::ranges::min(heard_, {}, &notice::room).room) return;
             if (needed <= slot()) continue;
-            inbox_ = std::vector<std::byte>();
-            inbox_.resize(size() * (needed + needed / 8 + 1024));
+            incoming_ = std::vector<std::byte>();
+            incoming_.resize(size() * (needed + needed / 8 + 1024));
         }
     }
 
-    static account account_of(const std::exception_ptr& thrown) {
+    static failure failure_of(const std::exception_ptr& thrown) {
         const auto of = [](fault kind, std::string_view text) {
-            account made{kind};
+            failure made{kind};
             text.copy(made.text.data(), made.text.size() - 1);
             return made;
         };
@@ -220,20 +221,20 @@ private:
         }
     }
 
-    [[noreturn]] void throw_deserted() const {
-        throw error("rank " + std::to_string(deserter_.value_or(0)) + " has left the program: every rank must search");
+    [[noreturn]] void throw_departed() const {
+        throw error("rank " + std::to_string(departed_.value_or(0)) + " has left the program: every rank must search");
     }
 
     // After a meeting with bad news. A rank that failed throws what it caught; the rest, what the first of those says.
     stopped conclude(const std::exception_ptr& own) {
-        if (deserter_) own ? std::rethrow_exception(own) : throw_deserted();
+        if (departed_) own ? std::rethrow_exception(own) : throw_departed();
         if (worst().kind == news::halted) return worst().reason;
-        const auto culprit = static_cast<int>(&worst() - heard_.data());
-        account told = own ? account_of(own) : account{};
-        MPI_Bcast(&told, sizeof told, MPI_BYTE, culprit, comm_);
+        const auto failed_rank = static_cast<int>(&worst() - heard_.data());
+        failure told = own ? failure_of(own) : failure{};
+        MPI_Bcast(&told, sizeof told, MPI_BYTE, failed_rank, comm_);
         if (own) std::rethrow_exception(own);
         if (told.kind == fault::memory) throw std::bad_alloc();
-        const std::string text = "on rank " + std::to_string(culprit) + ": " + told.text.data();
+        const std::string text = "on rank " + std::to_string(failed_rank) + ": " + told.text.data();
         if (told.kind == fault::contract) throw error(text);
         throw std::runtime_error(text);
     }
@@ -243,10 +244,10 @@ private:
     int size_ = 1;
     std::vector<notice> told_;
     std::vector<notice> heard_;
-    std::vector<std::byte> inbox_;  // an equal slot for each rank
+    std::vector<std::byte> incoming_;  // an equal slot for each rank
     std::vector<message> received_;
     std::vector<MPI_Request> requests_;
-    std::optional<std::ptrdiff_t> deserter_;  // once a rank has left there are no more meetings
+    std::optional<std::ptrdiff_t> departed_;  // once a rank has left there are no more meetings
 };
 
 }  // namespace ramify::detail::distributed

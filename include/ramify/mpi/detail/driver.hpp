@@ -1,89 +1,67 @@
-// The calling forms of detail/driver.hpp, on a communicator. A driver's `Spec` is the ordinary one with another
-// `engine`, a `result`, `solves`, and describe(digest&, settings).
+// The ordinary calling forms, on a communicator.
 #pragma once
 
-#include <ramify/detail/driver.hpp>
-#include <ramify/detail/model/saving.hpp>
-#include <ramify/mpi/detail/runtime.hpp>
+#include <memory>
+#include <optional>
+#include <ramify/detail/run/driver.hpp>
 #include <ramify/mpi/detail/session.hpp>
 #include <ramify/mpi/world.hpp>
-
-#include <concepts>
-#include <optional>
+#include <ramify/settings.hpp>
 #include <string_view>
 #include <utility>
 
 namespace ramify::detail::distributed {
 
-template <class Spec, class Problem, bool Assert>
-constexpr std::string_view refusal_for() {
-    if constexpr (!refusal_of<Spec, Problem, false>().empty()) {
-        return refusal_of<Spec, Problem, Assert>();
-    } else {
-        using model = detail::model<Problem>;
-        RAMIFY_REQUIRE(can_save<model>, "the state cannot be sent to another rank: give it save(out) and load(in)");
-        RAMIFY_REQUIRE(Readable<typename model::value> && (!Spec::scores || Readable<typename model::score_type>),
-                       "a value or a score cannot be sent to another rank: give its type save(out) and load(in)");
-        return {};
-    }
-}
+// A driver's spec derives from this, and replaces the ordinary engine by a ShardEngine.
+template <std::derived_from<driver_spec> Ordinary>
+struct shard_spec : Ordinary {
+    static constexpr bool indexed = true;  // see `shard`
 
-// What the specs of bfs and anytime_beam share.
-struct solver {
-    static constexpr bool solves = true;
+    // What all ranks return, and how it is made from the results that they have written.
     template <class Problem, class Session>
     using result = typename Problem::result_type;
+    static auto join(auto& session) { return session.run.result; }
+
+    template <class Facts, bool Assert>
+    static constexpr std::string_view refusal() {
+        using model = detail::model<typename Facts::problem_type>;
+        constexpr bool scores = std::same_as<typename Ordinary::settings, beam_settings>;
+        RAMIFY_REQUIRE(can_save<model>, "the state cannot be sent to another rank: give it save(out) and load(in)");
+        RAMIFY_REQUIRE(Readable<typename model::value> && (!scores || Readable<typename model::score_type>),
+                       "a value or a score cannot be sent to another rank: give its type save(out) and load(in)");
+        return Ordinary::template refusal<Facts, Assert>();
+    }
 };
 
 template <class Spec>
-class driver {
-public:
-    using settings = typename Spec::settings;
-    static constexpr std::string_view name = Spec::name;
+struct communicator_runner {
+    std::optional<MPI_Comm> comm;  // MPI_COMM_WORLD is no constant in every MPI
 
-    // Why this driver cannot serve the problem, or nothing if it can.
-    template <class Problem>
-    static constexpr std::string_view refusal() {
-        return refusal_for<Spec, problem_t<Problem>, false>();
-    }
-
-    // The same driver on these ranks, instead of all.
-    [[nodiscard]] driver on(MPI_Comm ranks) const {
-        driver bound;
-        bound.comm_ = ranks;
-        return bound;
-    }
-
-    template <std::move_constructible Problem, Callback<settings> F = no_callback>
-    auto operator()(Problem problem, const settings& own, const options& chosen, F on_better = {}) const {
+    template <bool HasOptions, class Problem, class F>
+    auto solve(Problem problem, const typename Spec::settings& own, const options& chosen, F& on_better) const {
         using made = problem_t<Problem>;
-        if constexpr (!refusal_for<Spec, made, true>().empty()) {
+        if constexpr (!refusal_of<Spec, made, true>().empty()) {
             return typename made::result_type{};
         } else {
             using run = session<Spec, made>;
-            return run::solve(runtime::started().channel_on(comm_.value_or(MPI_COMM_WORLD)),
-                              ramify::problem(std::move(problem)), own, chosen, as_callback<run>(on_better));
+            const auto ranks = runtime::started().channel_on(comm.value_or(MPI_COMM_WORLD));
+            const typename run::callback call_back = as_callback<run>(on_better);
+            std::shared_ptr<run> search;
+            ranks->surely([&] {
+                search = std::make_shared<run>(ranks, ramify::problem(std::move(problem)), own);
+                search->prepare(chosen, call_back);
+            });
+            return search->solve(chosen, call_back);
         }
     }
+};
 
-    template <std::move_constructible Problem, Callback<settings> F = no_callback>
-    auto operator()(Problem problem, const options& chosen, F on_better = {}) const {
-        return (*this)(std::move(problem), settings{}, chosen, std::move(on_better));
-    }
+template <class Spec>
+struct driver : detail::driver<Spec, communicator_runner<Spec>> {
+    using detail::driver<Spec, communicator_runner<Spec>>::driver;
 
-    // `volatile` only makes this the second choice, so that a bare {} means the options.
-    template <std::move_constructible Problem, Callback<settings> F = no_callback>
-    auto operator()(Problem problem, const settings& own, F on_better = {}) const volatile {
-        return const_cast<const driver&>(*this)(std::move(problem), own, options{}, std::move(on_better));
-    }
-
-    template <std::move_constructible Problem, Callback<settings> F = no_callback>
-    auto operator()(Problem problem, F on_better = {}) const {
-        return (*this)(std::move(problem), settings{}, options{}, std::move(on_better));
-    }
-
-private:
-    std::optional<MPI_Comm> comm_;  // MPI_COMM_WORLD is no constant in every MPI
+    // The same driver on these ranks, instead of all.
+    [[nodiscard]] driver on(MPI_Comm ranks) const { return driver(communicator_runner<Spec>{ranks}); }
 };
 
 }  // namespace ramify::detail::distributed

@@ -1,0 +1,94 @@
+// Breadth-first search on many threads: workers expand the parts of a round, and then store the children together.
+#pragma once
+
+#include <cstddef>
+#include <ramify/detail/engines/breadth_first.hpp>
+#include <ramify/detail/run/spec.hpp>
+#include <ramify/detail/threads/partitioned_insert.hpp>
+#include <ramify/detail/threads/partitioned_tables.hpp>
+#include <ramify/detail/threads/round_scheduler.hpp>
+
+namespace ramify::detail {
+
+template <class Engine>
+class parallel_layers final : public executor {
+    using context_type = typename Engine::context_type;
+    using store_type = decltype(Engine::layers);
+
+    static constexpr bool has_nodes = requires(store_type& layers) { layers.store; };
+    static constexpr bool has_visited_set = requires(store_type& layers) { layers.visited; };
+
+public:
+    parallel_layers(Engine& engine, const sharing_policy& policy)
+        : engine_(&engine),
+          policy_(policy),
+          rounds_(engine.search(), policy),
+          insert_(rounds_.threads(), engine.search().memory) {}
+
+    bool advance() override {
+        while (engine_->has_parents()) {
+            if (engine_->search().limits.due()) return false;
+            worth_sharing() ? share_round() : engine_->step();
+        }
+        return true;
+    }
+
+private:
+    // Threads that set bits take cache lines from each other, which only slower expansions make up for.
+    bool worth_sharing() {
+        const store_type& layers = engine_->layers;
+        if (!rounds_.worth_sharing(layers.end - layers.next)) return false;
+        if constexpr (has_visited_set) {
+            if (layers.wide) return rounds_.seconds_per_parent() >= policy_.shortest_task / 75;
+        }
+        return true;
+    }
+
+    void share_round() {
+        store_type& layers = engine_->layers;
+        if constexpr (has_nodes || has_visited_set)
+            insert_.make_room(table(), 0);  // finishes an index that is half built
+        const auto expand = [&](auto& part) {
+            const std::size_t first = part.worker.batch.size();
+            part.next = engine_->template expand_batch<false>(part.search, part.worker, part.next, part.end);
+            if constexpr (has_visited_set) {  // so that few children have to go to another thread
+                const std::size_t made = part.worker.batch.size();
+                layers.visited.sift(part.worker.batch, first);
+                part.search.rules.duplicates().hits += made - part.worker.batch.size();
+            }
+        };
+        rounds_.share(layers.next, by_rank(), [](auto& /*part*/) {}, expand, [&] { store(); });
+        if constexpr (has_visited_set) layers.update_lookup();
+    }
+
+    void store() {
+        if constexpr (has_nodes || has_visited_set) {
+            insert_.store(rounds_, table());
+        } else {
+            for (const auto& part : rounds_.parts()) engine_->layers.insert(part->worker.batch);
+        }
+    }
+
+    auto table() {
+        if constexpr (has_nodes) {
+            return partitioned_nodes{&engine_->layers.store};
+        } else {
+            return partitioned_visited_set{&engine_->layers.visited};
+        }
+    }
+
+    bool by_rank() {
+        if constexpr (has_nodes || has_visited_set) {
+            return table().by_rank();
+        } else {
+            return false;
+        }
+    }
+
+    Engine* engine_;
+    sharing_policy policy_;
+    round_scheduler<context_type, typename Engine::workspace> rounds_;
+    partitioned_insert insert_;
+};
+
+}  // namespace ramify::detail
