@@ -61,9 +61,9 @@ bench::Run solve_all(auto driver, const std::vector<Prices>& all, int minutes, i
     return run;
 }
 
-void against_baseline(benchmark::State& state, const std::string& name, int minutes, double aim) {
+void against_baseline(benchmark::State& state, const std::string& name, int minutes) {
     bench::row(state, name + ", " + std::to_string(minutes) + " minutes");
-    bench::at_most(state, "ratio", aim);
+    bench::at_most(state, "ratio", 1.7);
     const auto all = read_blueprints(common::read_text(path_of(name)));
     const int passes = minutes == 24 ? 10 : 1;
     bench::compare(
@@ -87,10 +87,10 @@ void often(benchmark::internal::Benchmark* registered) {
     registered->UseManualTime()->Iterations(25)->Unit(benchmark::kMillisecond);
 }
 
-BENCHMARK_CAPTURE(against_baseline, usual_24, "usual_200", 24, 2.5)->Apply(often);
-BENCHMARK_CAPTURE(against_baseline, usual_32, "usual_200", 32, 1.7)->Apply(often);
-BENCHMARK_CAPTURE(against_baseline, wide_24, "wide_100", 24, 3)->Apply(often);
-BENCHMARK_CAPTURE(against_baseline, wide_32, "wide_100", 32, 3)->Apply(often);
+BENCHMARK_CAPTURE(against_baseline, usual_24, "usual_200", 24)->Apply(often);
+BENCHMARK_CAPTURE(against_baseline, usual_32, "usual_200", 32)->Apply(often);
+BENCHMARK_CAPTURE(against_baseline, wide_24, "wide_100", 24)->Apply(often);
+BENCHMARK_CAPTURE(against_baseline, wide_32, "wide_100", 32)->Apply(often);
 BENCHMARK_CAPTURE(switchable, astar, ramify::astar, 32)->Apply(often);
 BENCHMARK_CAPTURE(switchable, branch_and_bound, ramify::branch_and_bound, 27)->Apply(often);
 

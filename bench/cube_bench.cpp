@@ -21,7 +21,7 @@ std::string turns(const std::string& metric) { return metric == "qtm" ? "quarter
 
 void census(benchmark::State& state, const std::string& table, const std::string& metric) {
     bench::row(state, (table == "rank" ? "ranked census, " : "hashed census, ") + turns(metric));
-    bench::at_most(state, "ratio", table == "rank" ? 2 : 1.5);
+    bench::at_most(state, "ratio", 1.3);
     if (table == "hash") bench::at_most(state, "memory_ratio", 1.5);
     const auto count = [&] {
         const auto layers =

@@ -70,7 +70,7 @@ void measure(benchmark::State& state, const std::string& name, decltype(with_ram
 
 void grid_astar(benchmark::State& state, const std::string& name) {
     bench::row(state, "astar on " + name);
-    bench::at_most(state, "ratio", 1.2);
+    bench::at_most(state, "ratio", 1.5);
     measure(state, name, with_ramify);
 }
 

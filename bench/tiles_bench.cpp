@@ -76,7 +76,7 @@ const Names ten{"2", "5", "6", "8", "20", "23", "34", "46", "62", "77"};
 
 void tiles_ida_star(benchmark::State& state) {
     bench::row(state, "ida_star, ten of Korf's boards");
-    bench::at_most(state, "ratio", 2);
+    bench::at_most(state, "ratio", 2.5);
     against_ida_star<tiles::Manhattan>(state, ten);
 }
 

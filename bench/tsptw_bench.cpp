@@ -48,6 +48,7 @@ Proof theirs(const std::filesystem::path& file) {
 void tsptw_prove_all(benchmark::State& state) {
     bench::row(state, "proofs, geometric mean");
     bench::at_most(state, "ratio", 3);
+    bench::at_most(state, "per_state", 2.5);
     const auto list = support::find_shared_data("tsptw/expected.tsv");
     if (!list) return bench::needs(state, "../shared/data/tsptw");
     for ([[maybe_unused]] auto iteration : state) {
