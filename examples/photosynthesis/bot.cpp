@@ -1,5 +1,5 @@
-// The tuned bot alone, as a contest takes it: it needs the library and nothing else.
-#define RAMIFY_NO_THREADS  // It plays on one core, and its bundle is shorter.
+// The tuned bot alone, as a contest takes it.
+#define RAMIFY_NO_THREADS  // It plays on one core.
 
 #include "photosynthesis/bot.hpp"
 

@@ -38,8 +38,7 @@ public:
             if (const auto found = take_out(*earlier_, how)) return found;
         }
         if (last_is_ == status::none || !same(*last_, how)) return {};
-        if (last_is_ == status::emitted)
-            fail("under bound_after, a move that emit.wants was asked about has one child");
+        if (last_is_ == status::emitted) fail("under bound_after, a wanted move has one child");
         last_is_ = comparable<Move>() ? status::emitted : status::none;
         return last_ordinal_;
     }
