@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 #include <ramify/detail/containers/open_list.hpp>
+#include <ramify/detail/engines/linked_lines.hpp>
 #include <ramify/detail/run/child_list.hpp>
 #include <ramify/detail/store/best_first/hashed_nodes.hpp>
 #include <ramify/detail/store/best_first/ranked_states.hpp>
@@ -18,7 +19,9 @@ using best_first_store = std::conditional_t<FitsCells<Model>, ranked_states<Cont
 
 // The priority is the value so far, plus the weighted estimate if `Guided`.
 template <class Context, bool Guided>
-class best_first {
+class best_first : public linked_lines<Context, best_first_store<Context>> {
+    using lines = linked_lines<Context, best_first_store<Context>>;
+    using lines::search_;
     using model = typename Context::model_type;
     using value = typename model::value;
     using evaluation = typename model::evaluation;
@@ -35,7 +38,7 @@ public:
     typename model::best_value dual_bound;  // the best value so far plus bound among the open states
 
     explicit best_first(memory_budget& memory)
-        : store(memory), open_states(memory), by_bound_(memory), children_(memory) {}
+        : lines(&store), store(memory), open_states(memory), by_bound_(memory), children_(memory) {}
 
     // Returns true when it has finished, and false when the limits are due.
     RAMIFY_INLINE bool expand_best_states() {
@@ -104,18 +107,6 @@ public:
     }
 
     [[nodiscard]] typename model::best_value open() const { return dual_bound; }
-
-    [[nodiscard]] auto link_of() const {
-        return [this](node_id id) { return store.link_of(id); };
-    }
-    [[nodiscard]] std::size_t length(line_kind kind) const {
-        return length_of(search_->incumbent.ends[kind].from, link_of());
-    }
-    void play(line_kind kind, line_visitor<Context>& visit) { play_to(search_->incumbent.ends[kind].from, visit); }
-    void play_latest(line_visitor<Context>& visit) {
-        if (store.link_count() > 0) play_to(store.link_of(store.link_count() - 1), visit);
-    }
-    [[nodiscard]] double seconds_to_free() const { return store.seconds_to_free(); }
 
 private:
     static constexpr const char* negative_edge = "an edge is negative, which dijkstra cannot allow for: use astar";
@@ -214,14 +205,9 @@ private:
         return estimate;
     }
 
-    void play_to(link last, line_visitor<Context>& visit) {
-        play_choices(*search_, choices_of(last, link_of(), choices_), visit);
-    }
-
-    Context* search_ = nullptr;
     [[no_unique_address]] only_if<may_have_two_queues, queue> by_bound_;
     child_list<Context> children_;
-    std::vector<std::uint32_t> choices_;
+
     plain_optional<value> parent_priority_;
     double weight_ = 1;
 };

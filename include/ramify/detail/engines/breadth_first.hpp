@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <ramify/detail/engines/linked_lines.hpp>
 #include <ramify/detail/model/expander.hpp>
 #include <ramify/detail/run/child_list.hpp>
 #include <ramify/detail/store/layers/cell_layers.hpp>
@@ -17,7 +18,8 @@ namespace ramify::detail {
 
 // Unless it `Solves`, it ignores goals and bounds.
 template <class Context, LayerStore<typename Context::model_type> Store, bool Solves>
-class breadth_first {
+class breadth_first : public linked_lines<Context, Store> {
+    using linked_lines<Context, Store>::search_;
     using model = typename Context::model_type;
     using state = typename model::state;
     using value = typename model::value;
@@ -35,7 +37,8 @@ public:
 
     Store layers;
 
-    explicit breadth_first(memory_budget& memory) : layers(memory), own_(memory) {}
+    explicit breadth_first(memory_budget& memory)
+        : linked_lines<Context, Store>(&layers), layers(memory), own_(memory) {}
 
     bool advance() {
         while (has_parents()) {
@@ -126,27 +129,9 @@ public:
         layers.insert(own_.batch);
     }
 
-    [[nodiscard]] Context& search() const { return *search_; }
     [[nodiscard]] typename model::best_value open() const {
         return finished_ ? typename model::best_value{} : layers.open();
     }
-
-    [[nodiscard]] auto link_of() const {
-        return [this](node_id id) { return layers.link_of(id); };
-    }
-    [[nodiscard]] std::size_t length(line_kind kind) const
-        requires Solves
-    {
-        return length_of(search_->incumbent.ends[kind].from, link_of());
-    }
-    void play(line_kind kind, line_visitor<Context>& visit) { play_to(search_->incumbent.ends[kind].from, visit); }
-    void play_latest(line_visitor<Context>& visit) {
-        if (layers.link_count() > 0) play_to(layers.link_of(layers.link_count() - 1), visit);
-    }
-    void play_to(link last, line_visitor<Context>& visit) {
-        play_choices(*search_, choices_of(last, link_of(), choices_), visit);
-    }
-    [[nodiscard]] double seconds_to_free() const { return layers.seconds_to_free(); }
 
 private:
     static constexpr bool all_alike =
@@ -179,9 +164,8 @@ private:
         return expand(search, own, next, end, insert);
     }
 
-    Context* search_ = nullptr;
     workspace own_;
-    std::vector<std::uint32_t> choices_;
+
     bool finished_ = false;
 };
 

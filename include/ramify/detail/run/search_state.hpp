@@ -18,6 +18,13 @@ template <class E, class Problem>
     requires requires { typename E::result_type; }
 struct result_of_engine<E, Problem> : std::type_identity<typename E::result_type> {};
 
+// Checks the options that a search of this model is given.
+template <class Model>
+void check_options(const options& chosen) {
+    if (!(chosen.gap >= 0)) fail("the gap must be zero or more");
+    if (chosen.gap > 0 && !Number<typename Model::value>) fail("a gap needs values that are numbers");
+}
+
 enum class phase {
     fresh,
     paused,

@@ -13,13 +13,6 @@
 
 namespace ramify::detail {
 
-// Checks the options that a search of this model is given.
-template <class Model>
-void check_options(const options& chosen) {
-    if (!(chosen.gap >= 0)) fail("the gap must be zero or more");
-    if (chosen.gap > 0 && !Number<typename Model::value>) fail("a gap needs values that are numbers");
-}
-
 template <class Spec, class Problem>
 class session {
     using state_type = search_state<Spec, Problem>;

@@ -10,6 +10,13 @@
 
 namespace ramify::detail {
 
+// Whether an array can have an element for each rank. Beyond a size, it costs more than hashing what is reached.
+template <class T>
+bool fits_by_rank(std::size_t ranks, const buffer<T>& array, memory_budget& memory) {
+    constexpr std::size_t most_ranks = std::size_t{1} << 28;
+    return ranks <= most_ranks && ranks <= array.size() + memory.room_for(ranks * sizeof(T)) / 2 / sizeof(T);
+}
+
 template <bool Ranked>
 class node_index {
 public:
@@ -32,8 +39,7 @@ public:
     // Call after clear(). The table stays in use if the array would be too large.
     void use_ranks(std::size_t count) {
         if (count > by_rank.size() || first_entry > no_node - most_ids) {
-            if (count > most_ranks) return;
-            if (count > by_rank.size() + memory_->room_for(count * sizeof(node_id)) / 2 / sizeof(node_id)) return;
+            if (!fits_by_rank(count, by_rank, *memory_)) return;
             by_rank.assign_zeros(count);
             first_entry = 1;
         }
@@ -62,9 +68,6 @@ public:
     }
 
 private:
-    // Beyond this an array costs more than hashing the states that are reached.
-    static constexpr std::size_t most_ranks = std::size_t{1} << 28;
-
     memory_budget* memory_;
 };
 

@@ -210,6 +210,12 @@ public:
         }
     }
 
+    // Builds the index again, which had so many ids.
+    void reindex(node_id old_size, std::size_t expected = 0) {
+        clear_index(old_size, expected);
+        relink_all(0, size());
+    }
+
     // Enters a node that is known neither to replace nor to be replaced by another.
     void relink(node_id id, std::uint64_t code) {
         nodes[id].indexed = 0;

@@ -13,6 +13,7 @@
 #include <ramify/detail/containers/bit_set.hpp>
 #include <ramify/detail/containers/id_table.hpp>
 #include <ramify/detail/reflect/hash.hpp>
+#include <ramify/detail/store/node_index.hpp>
 
 namespace ramify::detail {
 
@@ -34,9 +35,7 @@ public:
         rank_count_ = search.model.ranks();
         ranks_.clear();
         index_.clear();
-        direct_ =
-            merging_ && rank_count_ <= most_ranks &&
-            rank_count_ <= values_.size() + search.memory.room_for(rank_count_ * sizeof(value)) / 2 / sizeof(value);
+        direct_ = merging_ && fits_by_rank(rank_count_, values_, search.memory);
         if (direct_ && values_.size() < rank_count_) values_.assign_zeros(rank_count_);
         reached_.reset(size());
         search.model.watch_ranks();
@@ -86,9 +85,6 @@ public:
     }
 
 private:
-    // Beyond this an array costs more than hashing the ranks that are reached.
-    static constexpr std::size_t most_ranks = std::size_t{1} << 28;
-
     // Without `duplicates`, each call gives a new cell. It can be interrupted.
     [[gnu::noinline]] node_id hashed_cell_of(std::size_t rank) {
         const auto fresh = static_cast<node_id>(ranks_.size());

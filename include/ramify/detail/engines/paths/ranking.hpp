@@ -1,4 +1,4 @@
-// Lists the loop-free routes of a explicit graph, best first (Yen's method, split as Lawler does).
+// Lists the loop-free routes of an explicit graph, best first (Yen's method, split as Lawler does).
 //
 // The routes that are left fall into branches: those that follow a listed route up to a fork and then leave it. A
 // branch waits under an optimistic value, and its best route is looked for only when its turn comes. That search is

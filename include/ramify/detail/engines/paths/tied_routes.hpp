@@ -1,5 +1,6 @@
-// The part of a explicit graph that lies on best routes. Every route through it, from the source to the sink, is a best
-// one. It can be as large as the explicit graph, so it is counted against the memory limit and built in small steps.
+// The part of an explicit graph that lies on best routes. Every route through it, from the source to the sink, is a
+// best one. It can be as large as the explicit graph, so it is counted against the memory limit and built in small
+// steps.
 #pragma once
 
 #include <ramify/detail/containers/buffer.hpp>
@@ -26,7 +27,7 @@ public:
     explicit tied_routes(memory_budget& memory)
         : members_(memory), arcs_(memory), member_of_(memory), pending_(memory), calls_(memory) {}
 
-    // For a explicit graph of so many vertices. Start again after out_of_memory.
+    // For an explicit graph of so many vertices. Start again after out_of_memory.
     void start(std::size_t vertices) {
         members_.clear();
         arcs_.clear();
@@ -41,8 +42,8 @@ public:
     }
 
     // Takes one step, with the edges for which tied(id) holds. False if all is built, and only then can it be used.
-    template <class Survey, class Tied>
-    bool build(const Survey& graph, Tied tied) {
+    template <class Graph, class Tied>
+    bool build(const Graph& graph, Tied tied) {
         switch (stage_) {
             case stage::gathering:
                 gather(graph, tied);

@@ -147,10 +147,7 @@ private:
                 std::remove_if(old_labels.begin(), old_labels.end(), [](const auto& each) { return each.dead != 0; });
             old_labels.nodes.truncate(static_cast<std::size_t>(kept - old_labels.begin()));
             collect_at_ = std::max(least_to_collect, 3 * std::size_t{old_labels.size()});
-            if (old_labels.size() < before) {
-                old_labels.clear_index(before, 0);
-                old_labels.relink_all(0, old_labels.size());
-            }
+            if (old_labels.size() < before) old_labels.reindex(before);
         }
         old_labels.make_room(count);
     }

@@ -167,8 +167,7 @@ private:
         each_root([&](node_id& id) { id = new_ids_[id]; });
         scanned_ = next = end = store.size() - static_cast<std::size_t>(waiting);
         collect_at_ = std::max(least_to_collect, 2 * std::size_t{store.size()});
-        store.clear_index(before, 0);
-        store.relink_all(0, store.size());
+        store.reindex(before);
     }
 
     std::size_t scanned_ = 0;  // by refill(), which sums the nodes up in `next_bound_`
