@@ -68,15 +68,8 @@ public:
     }
 
     // Where states are light, a call of the model's bound would cost as much as the work in it.
-    RAMIFY_FLATTEN bool advance()
-        requires(model::light_state)
-    {
-        return expand_best_states();
-    }
-    bool advance()
-        requires(!model::light_state)
-    {
-        return expand_best_states();
+    bool advance() {
+        return flattened_if<model::light_state>([this] { return expand_best_states(); });
     }
 
     void start(Context& search, [[maybe_unused]] const auto& settings) {

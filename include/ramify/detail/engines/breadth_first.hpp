@@ -96,11 +96,8 @@ public:
     std::size_t expand_batch(Context& search, workspace& own, std::size_t next, std::size_t end) {
         end = std::min(end, next + longest_step);
         layers.template with_insert<Alone>(search, own.batch, [&](auto insert) {
-            if constexpr (calls_bound) {
-                next = expand(search, own, next, end, insert);
-            } else {
-                next = expand_flat(search, own, next, end, insert);
-            }
+            // Where no bound is called, inlining everything costs little code.
+            next = flattened_if<!calls_bound>([&] { return expand(search, own, next, end, insert); });
         });
         return next;
     }
@@ -156,12 +153,6 @@ private:
         } else {
             return false;
         }
-    }
-
-    // Where no bound is called, inlining everything costs little code.
-    RAMIFY_FLATTEN std::size_t expand_flat(Context& search, workspace& own, std::size_t next, std::size_t end,
-                                           auto insert) const {
-        return expand(search, own, next, end, insert);
     }
 
     workspace own_;

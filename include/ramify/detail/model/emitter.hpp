@@ -124,6 +124,9 @@ private:
         static_assert(std::convertible_to<Move, move>, "ramify: emit was given something else for the move");
         if constexpr (Facts::move_only) {
             this->send(this->as_move(how), edge, [&] { return boxed<state>(std::forward<Next>(next)); });
+        } else if constexpr (Facts::lends_children && std::same_as<std::remove_cvref_t<Next>, state>) {
+            // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): moving from such a state only reads it
+            this->send(this->as_move(how), edge, [&]() -> state&& { return const_cast<state&&>(next); });
         } else {
             this->send(this->as_move(how), edge, [&]() -> state { return std::forward<Next>(next); });
         }

@@ -97,7 +97,7 @@ public:
                 if constexpr (!Model::template has<successors_hook>) {  // then make() has all the work still to do
                     if (!passes(keep, s, g, how, edge)) return;
                 }
-                state child = Model::child(s, how, make);
+                state&& child = Model::child(s, how, make);
                 const value total = Model::add(g, edge);
                 if (!survives<Switching>(child, total)) return;
                 if (!Model::has_bound_after) ordinal = numbers.count++;

@@ -134,12 +134,12 @@ public:
     }
 
     template <class Make>
-    RAMIFY_INLINE static state child([[maybe_unused]] const state& parent, [[maybe_unused]] const move& how,
-                                     Make make) {
+    RAMIFY_INLINE static decltype(auto) child([[maybe_unused]] const state& parent, [[maybe_unused]] const move& how,
+                                              Make make) {
         if constexpr (memory == history::none) {
             return make();
         } else {
-            return {make(), how, parent.now};
+            return state{make(), how, parent.now};
         }
     }
 

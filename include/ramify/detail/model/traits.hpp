@@ -109,6 +109,10 @@ struct traits {
     // Whether value so far plus the bound limits what a state can lead to.
     static constexpr bool limited = has_bound || !maximising;
 
+    // Most children are pruned, so a plain one that is too large for registers is copied only when it is stored.
+    static constexpr bool lends_children =
+        std::is_trivially_copyable_v<given_state> && sizeof(given_state) > 16 && !rule_facts::any(rule_kind::rewrite);
+
     // A rewrite cannot be undone, and the previous state is gone once a move is applied.
     static constexpr bool in_place =
         has<undo_hook> && !rule_facts::any(rule_kind::rewrite) && rule_facts::memory != history::state;

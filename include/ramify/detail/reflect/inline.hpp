@@ -16,3 +16,22 @@
 #else
 #define RAMIFY_FLATTEN [[gnu::flatten, gnu::noinline, gnu::noclone]]
 #endif
+
+namespace ramify::detail {
+
+template <class Work>
+RAMIFY_FLATTEN auto flattened(Work work) {
+    return work();
+}
+
+// Calls work(), which is compiled as one piece with all that it calls if `Wanted`.
+template <bool Wanted, class Work>
+auto flattened_if(Work work) {
+    if constexpr (Wanted) {
+        return flattened(work);
+    } else {
+        return work();
+    }
+}
+
+}  // namespace ramify::detail

@@ -48,7 +48,7 @@ public:
                 });
             search.rules.duplicates().hits += needless;
         } else {
-            search.expand(parent, g, [&](state&& next, const value& total, std::uint32_t ordinal) {
+            search.expand(parent, g, [&](state&& next, const value& total, std::uint32_t ordinal) RAMIFY_INLINE {
                 children_.add(std::move(next), total, ordinal);
             });
         }
