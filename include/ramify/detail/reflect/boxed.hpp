@@ -15,19 +15,12 @@ namespace ramify::detail {
 
 // A std::vector claims that it can be copied whatever it holds, and so does a struct around it: hence the look inside.
 template <class T, int Room = 4>
-consteval bool copies();
-
-template <int Room, class... Parts>
-consteval bool all_copy(parts<Parts...> /*unused*/) {
-    return (copies<std::remove_all_extents_t<Parts>, Room>() && ...);
-}
-
-template <class T, int Room>
 consteval bool copies() {
     if constexpr (Room == 0 || !std::is_copy_constructible_v<T> || std::is_trivially_copyable_v<T>) {
         return std::is_copy_constructible_v<T>;
     } else {
-        return all_copy<Room - 1>(part_types<T>());
+        return all_types(part_types<T>(),
+                         []<class Part>() { return copies<std::remove_all_extents_t<Part>, Room - 1>(); });
     }
 }
 

@@ -51,9 +51,8 @@ consteval bool ignores_equals() {
     if constexpr (HasOwnEquals<T> || Depth == nesting_limit) {
         return false;
     } else {
-        return HasNonConstEquals<T> || []<class... Parts>(parts<Parts...>) {
-            return (ignores_equals<Parts, Depth + 1>() || ...);
-        }(part_types<T>());
+        return HasNonConstEquals<T> ||
+               any_type(part_types<T>(), []<class Part>() { return ignores_equals<Part, Depth + 1>(); });
     }
 }
 
@@ -92,19 +91,11 @@ template <class T>
 concept PlainBytes = PaddingFree<T> && !anywhere_in<has_meaning_beyond_bytes, T>();
 
 template <class T, int Depth = 0>
-consteval bool comparable();
-
-template <int Depth, class... Parts>
-consteval bool all_comparable(parts<Parts...> /*unused*/) {
-    return (comparable<Parts, Depth>() && ...);
-}
-
-template <class T, int Depth>
 consteval bool comparable() {
     if constexpr (HasOwnEquals<T> || Depth == nesting_limit) {
         return true;
     } else if constexpr (Composite<T>) {
-        return all_comparable<Depth + 1>(part_types<T>());
+        return all_types(part_types<T>(), []<class Part>() { return comparable<Part, Depth + 1>(); });
     } else {
         return PaddingFree<T> || std::is_scalar_v<T> || std::is_empty_v<T>;
     }

@@ -49,19 +49,11 @@ template <class T>
 concept HashedAsBytes = PlainBytes<T> && !anywhere_in<has_own_hash, T>();
 
 template <class T, int Depth = 0>
-consteval bool hashable();
-
-template <int Depth, class... Parts>
-consteval bool all_hashable(parts<Parts...> /*unused*/) {
-    return (hashable<Parts, Depth>() && ...);
-}
-
-template <class T, int Depth>
 consteval bool hashable() {
     if constexpr (HasOwnHash<T> || Depth == nesting_limit) {
         return true;
     } else if constexpr (Composite<T>) {
-        return all_hashable<Depth + 1>(part_types<T>());
+        return all_types(part_types<T>(), []<class Part>() { return hashable<Part, Depth + 1>(); });
     } else if constexpr (std::ranges::forward_range<const T>) {
         return hashable<std::ranges::range_value_t<const T>, Depth + 1>();
     } else {

@@ -57,15 +57,15 @@ consteval bool borrows() {
     } else if constexpr (Depth == nesting_limit) {
         return false;
     } else {
-        const auto any = []<class... Parts>(parts<Parts...>) { return (borrows<Parts, Depth + 1>() || ...); };
+        const auto part_borrows = []<class Part>() { return borrows<Part, Depth + 1>(); };
         if constexpr (!HasShape<T, shape::opaque>) {
-            return any(part_types<T>());
+            return any_type(part_types<T>(), part_borrows);
         } else if constexpr (std::is_aggregate_v<T> && std::is_class_v<T>) {
             return initialiser_borrows<T, Depth + 1>();
         } else if constexpr (requires { requires !std::same_as<T, base_t<T>>; }) {
-            return any(parts<base_t<T>>{});
+            return any_type(parts<base_t<T>>{}, part_borrows);
         } else {
-            return any(wrapped<T>{});
+            return any_type(wrapped<T>{}, part_borrows);
         }
     }
 }

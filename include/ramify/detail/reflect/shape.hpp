@@ -146,6 +146,16 @@ consteval auto part_types() {
     }
 }
 
+// Whether `test`, a lambda with one template parameter, holds for all of these types, or for any.
+template <class... Parts>
+constexpr bool all_types(parts<Parts...> /*unused*/, [[maybe_unused]] auto test) {
+    return (test.template operator()<Parts>() && ...);
+}
+template <class... Parts>
+constexpr bool any_type(parts<Parts...> /*unused*/, [[maybe_unused]] auto test) {
+    return (test.template operator()<Parts>() || ...);
+}
+
 // The types in a library's wrapper, such as a std::variant or a std::stack, whose values cannot be visited.
 template <class T>
 struct wrapped : parts<> {};
@@ -160,19 +170,11 @@ inline constexpr int nesting_limit = 10;
 
 // Whether Test<U>::value holds for T, or for the type U of any part of it at any depth.
 template <template <class> class Test, class T, int Depth = 0>
-consteval bool anywhere_in();
-
-template <template <class> class Test, int Depth, class... Parts>
-consteval bool anywhere_among(parts<Parts...> /*unused*/) {
-    return (anywhere_in<Test, Parts, Depth>() || ...);
-}
-
-template <template <class> class Test, class T, int Depth>
 consteval bool anywhere_in() {
     if constexpr (Test<T>::value || Depth == nesting_limit) {
         return Test<T>::value;
     } else {
-        return anywhere_among<Test, Depth + 1>(part_types<T>());
+        return any_type(part_types<T>(), []<class Part>() { return anywhere_in<Test, Part, Depth + 1>(); });
     }
 }
 
