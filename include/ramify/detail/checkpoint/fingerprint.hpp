@@ -29,7 +29,9 @@ struct instance_digest {
             const auto start = model.start(i);
             whole &= add_visible<state>(sum, Model::view(start));
         }
-        if constexpr (Model::has_targets) whole &= add_in_any_order<state>(sum, model.targets());
+        if constexpr (Model::has_targets) {
+            sum.in_any_order(model.targets(), [&](digest& one, const state& each) { whole &= add_visible(one, each); });
+        }
         whole &= add_visible(sum, model.cutoff());
         if (model.incumbent() != nullptr) whole &= add_visible(sum, model.incumbent()->value);
         return {sum.value(), whole};

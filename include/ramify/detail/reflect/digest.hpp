@@ -51,6 +51,19 @@ public:
     void text(std::string_view words) { raw(words.data(), words.size()); }
     [[nodiscard]] std::uint64_t value() const { return sum_.value(); }
 
+    // Calls add(digest&, element) with a new digest for each element, and adds their sum, in which order is lost.
+    void in_any_order(const auto& range, auto add) {
+        std::uint64_t total = 0;
+        for (const auto& each : range) {
+            digest one;
+            one.rounding = rounding;
+            add(one, each);
+            total += one.value();
+            bytes += one.bytes;
+        }
+        put(total);
+    }
+
 private:
     friend saver;
 
@@ -71,15 +84,7 @@ private:
     template <class R>
     void put_elements(const R& range) {
         if constexpr (Unordered<R>) {
-            std::uint64_t sum = 0;
-            for (const auto& each : range) {
-                digest one;
-                one.rounding = rounding;
-                one(each);
-                sum += one.value();
-                bytes += one.bytes;
-            }
-            put(sum);
+            in_any_order(range, [](digest& one, const auto& each) { one(each); });
         } else {
             put_each(range);
         }
@@ -87,22 +92,6 @@ private:
 
     checksum sum_;
 };
-
-template <class T>
-bool add_visible(digest& sum, const T& thing);
-
-template <class Element>
-bool add_in_any_order(digest& sum, const auto& range) {
-    bool all = true;
-    std::uint64_t total = 0;
-    for (const Element& each : range) {
-        digest one;
-        all &= add_visible(one, each);
-        total += one.value();
-    }
-    sum(total);
-    return all;
-}
 
 // Adds all that can be seen of a value, whether or not it could be saved. False if some part of it is hidden: behind a
 // pointer, in a class with private members, or in a mutable field, which may change while the problem does not.
@@ -118,7 +107,7 @@ bool add_visible(digest& sum, const T& thing) {
     } else if constexpr (Sequence<T> && ByteRange<T>) {
         sum.raw(std::ranges::data(thing), std::ranges::size(thing) * sizeof(*std::ranges::data(thing)));
     } else if constexpr (Unordered<T>) {
-        all = add_in_any_order<std::ranges::range_value_t<T>>(sum, thing);
+        sum.in_any_order(thing, [&](digest& one, const auto& each) { all &= add_visible(one, each); });
     } else if constexpr (Composite<T>) {
         std::uint64_t count = 0;
         each_part(thing, [&](auto& part) {
