@@ -10,13 +10,13 @@
 #include <ramify/detail/model/switches.hpp>
 #include <ramify/detail/run/search_state.hpp>
 #include <ramify/options.hpp>
-#include <vector>
 
 #include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ramify::detail {
 
@@ -31,19 +31,21 @@ struct checkpoint_heading {
     // When version 1 was written, a bare value could be given as an incumbent. Now it is the cutoff.
     std::optional<std::uint64_t> problem_with_incumbent;
 
+    static std::uint64_t digest_of(std::string_view text) {
+        digest sum;
+        sum.text(text);
+        return sum.value();
+    }
+
     [[gnu::cold, gnu::noinline]] void describe(std::string_view name, pruning_table table, std::string_view text) {
-        digest of_name;
         digest of_table;
-        digest of_text;
-        of_name.text(name);
-        of_text.text(text);
         for (const stats::pruning& each : table) {
             of_table.text(each.name);
             of_table(each.exact, each.on);
         }
-        driver = of_name.value();
+        driver = digest_of(name);
         prunings = of_table.value();
-        identity = of_text.value();
+        identity = digest_of(text);
     }
 
     [[gnu::cold, gnu::noinline]] void pass(archive& file) const {
@@ -56,10 +58,8 @@ struct checkpoint_heading {
         expect(driver, "belongs to another driver");
 
         // Version 1 did not ask for an identity, so a file that was saved without one cannot be held to it.
-        digest of_none;
-        of_none.text("");
         const std::uint64_t saved_identity = file.number(identity);
-        if (saved_identity != identity && !(file.version == 1 && saved_identity == of_none.value())) {
+        if (saved_identity != identity && !(file.version == 1 && saved_identity == digest_of(""))) {
             fail("belongs to another problem: its identity differs");
         }
 
@@ -139,39 +139,6 @@ public:
         }
     }
 
-private:
-    // A file whose work this search has in memory, and may therefore replace.
-    struct own_file {
-        std::string path;
-        std::uint64_t checksum;
-        bool operator==(const own_file&) const = default;
-    };
-
-    void note_own(const archive& file) {
-        std::erase_if(own_, [&](const own_file& each) { return each.path == path_; });
-        own_.push_back({path_, file.file_checksum()});
-    }
-
-    // Returns whether it has loaded a search that is finished.
-    bool load(Run& run, const checkpoint& where) {
-        archive file(path_);
-        const bool found = file.begin_loading();
-        if (run.phase == phase::fresh) own_.clear();
-        describe(run, where, found);
-        if (!found) return false;
-
-        heading_.pass(file);
-        if (run.started) {
-            if (std::ranges::find(own_, own_file{path_, file.file_checksum()}) != own_.end()) return false;
-            fail("holds work that this search has not loaded: give it the file from its first run on");
-        }
-        note_own(file);
-        run.phase = phase::broken;  // stays so if the content is refused
-        run.phase = pass_search(file, run, false) ? phase::finished : phase::paused;
-        return run.phase == phase::finished;
-    }
-
-public:
     // These two are also the parts of a file that holds one shard of a search.
 
     const checkpoint_heading& describe(Run& run, const checkpoint& where, bool resuming) {
@@ -237,6 +204,37 @@ public:
     }
 
 private:
+    // A file whose work this search has in memory, and may therefore replace.
+    struct own_file {
+        std::string path;
+        std::uint64_t checksum;
+        bool operator==(const own_file&) const = default;
+    };
+
+    void note_own(const archive& file) {
+        std::erase_if(own_, [&](const own_file& each) { return each.path == path_; });
+        own_.push_back({path_, file.file_checksum()});
+    }
+
+    // Returns whether it has loaded a search that is finished.
+    bool load(Run& run, const checkpoint& where) {
+        archive file(path_);
+        const bool found = file.begin_loading();
+        if (run.phase == phase::fresh) own_.clear();
+        describe(run, where, found);
+        if (!found) return false;
+
+        heading_.pass(file);
+        if (run.started) {
+            if (std::ranges::find(own_, own_file{path_, file.file_checksum()}) != own_.end()) return false;
+            fail("holds work that this search has not loaded: give it the file from its first run on");
+        }
+        note_own(file);
+        run.phase = phase::broken;  // stays so if the content is refused
+        run.phase = pass_search(file, run, false) ? phase::finished : phase::paused;
+        return run.phase == phase::finished;
+    }
+
     static void pass_counts(archive& file, Run& run) {
         context_type& search = run.search();
         double seconds = run.seconds + search.limits.seconds();

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <sys/stat.h>
+#include <unistd.h>
 #include <ramify/detail/containers/memory_budget.hpp>
 #include <ramify/detail/model/objective.hpp>
 #include <ramify/detail/reflect/digest.hpp>
@@ -18,10 +19,6 @@
 #include <cstring>
 #include <memory>
 #include <string>
-
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
 
 namespace ramify::detail {
 
@@ -143,13 +140,7 @@ private:
     }
 
     // Some file systems cannot do this, and say so with EINVAL.
-    static bool sync([[maybe_unused]] std::FILE* stream) {
-#if __has_include(<unistd.h>)
-        return fsync(fileno(stream)) == 0 || errno == EINVAL;
-#else
-        return true;
-#endif
-    }
+    static bool sync(std::FILE* stream) { return fsync(fileno(stream)) == 0 || errno == EINVAL; }
 
     [[gnu::cold]] std::size_t read_block(std::size_t size, std::size_t offset = 0) {
         const std::size_t got = std::fread(block_->data() + offset, 1, size, stream_);
