@@ -17,6 +17,7 @@ class parallel_layers final : public executor {
 
     static constexpr bool has_nodes = requires(store_type& layers) { layers.store; };
     static constexpr bool has_visited_set = requires(store_type& layers) { layers.visited; };
+    static constexpr bool inserts_in_parallel = has_nodes || has_visited_set;
 
 public:
     parallel_layers(Engine& engine, const sharing_policy& policy)
@@ -46,8 +47,11 @@ private:
 
     void share_round() {
         store_type& layers = engine_->layers;
-        if constexpr (has_nodes || has_visited_set)
+        bool by_rank = false;
+        if constexpr (inserts_in_parallel) {
             insert_.make_room(table(), 0);  // finishes an index that is half built
+            by_rank = table().by_rank();
+        }
         const auto expand = [&](auto& part) {
             const std::size_t first = part.worker.batch.size();
             part.next = engine_->template expand_batch<false>(part.search, part.worker, part.next, part.end);
@@ -57,12 +61,12 @@ private:
                 part.search.rules.duplicates().hits += made - part.worker.batch.size();
             }
         };
-        rounds_.share(layers.next, by_rank(), [](auto& /*part*/) {}, expand, [&] { store(); });
+        rounds_.share(layers.next, by_rank, [](auto& /*part*/) {}, expand, [&] { store(); });
         if constexpr (has_visited_set) layers.update_lookup();
     }
 
     void store() {
-        if constexpr (has_nodes || has_visited_set) {
+        if constexpr (inserts_in_parallel) {
             insert_.store(rounds_, table());
         } else {
             for (const auto& part : rounds_.parts()) engine_->layers.insert(part->worker.batch);
@@ -74,14 +78,6 @@ private:
             return partitioned_nodes{&engine_->layers.store};
         } else {
             return partitioned_visited_set{&engine_->layers.visited};
-        }
-    }
-
-    bool by_rank() {
-        if constexpr (has_nodes || has_visited_set) {
-            return table().by_rank();
-        } else {
-            return false;
         }
     }
 

@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <atomic>
-
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -53,7 +52,6 @@ public:
             pieces_.push(&each->piece);
             each->search.follow(*search_, {});
             layers_->start_pool(each->piece, each->search, layers_->crowd() / piece_count());
-
             each->counted = 0;
         }
         for (const node& each : whole.store)
@@ -166,7 +164,6 @@ private:
     bool store_received(shard& own, std::span<const child_reference> received, typename Layers::child* batch,
                         node_id first_arrival) {
         auto& nodes = own.piece.store;
-
         bool others = false;
         const auto fetch = [&](const child_reference& next) {
             nodes.index.prefetch(next.code);

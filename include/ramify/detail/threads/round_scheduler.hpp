@@ -18,7 +18,6 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-
 #include <vector>
 
 namespace ramify::detail {
@@ -176,7 +175,6 @@ private:
 
     Context* search_;
     thread_pool pool_;
-
     round_planner planner_;
     round_planner::plan plan_;
     std::vector<std::unique_ptr<part>> parts_;

@@ -22,8 +22,6 @@ public:
     thread_pool() = default;
     thread_pool(const thread_pool&) = delete;
     thread_pool& operator=(const thread_pool&) = delete;
-    thread_pool(thread_pool&&) = delete;
-    thread_pool& operator=(thread_pool&&) = delete;
     ~thread_pool() { stop_threads(); }
 
     // The caller counts as one. The others start with the first list that has work for them.
@@ -31,15 +29,6 @@ public:
     void resize(std::size_t size) {
         if (size != size_) stop_threads();
         size_ = size;
-    }
-
-    void stop_threads() {
-        if (!std::exchange(started_, false)) return;
-        unclaimed_ = stopping;
-        unclaimed_.notify_all();
-        for (std::thread& each : threads_) each.join();
-        threads_.clear();
-        unclaimed_ = 0;
     }
 
     // Calls task(0) to task(count - 1) and waits for them all. Passes on the first exception.
@@ -86,6 +75,15 @@ private:
                 threads_.emplace_back(serve, this, threads_.size() + 1);
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same tasks
         }
+    }
+
+    void stop_threads() {
+        if (!std::exchange(started_, false)) return;
+        unclaimed_ = stopping;
+        unclaimed_.notify_all();
+        for (std::thread& each : threads_) each.join();
+        threads_.clear();
+        unclaimed_ = 0;
     }
 
     static void serve(thread_pool* self, std::size_t number) {
