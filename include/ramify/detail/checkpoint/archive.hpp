@@ -23,7 +23,7 @@ public:
     static constexpr std::uint64_t newest_version = 2;
 
     std::uint64_t version = newest_version;
-    bool had_incumbent = false;  // in version 1, where the problem now has a cutoff
+    bool had_incumbent = false;  // the file is of version 1, and gave as an incumbent what is now the cutoff
     bool sharded = false;        // links may lead into other files
     std::uint32_t start_count = 0;
 

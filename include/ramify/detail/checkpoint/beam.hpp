@@ -31,7 +31,7 @@ public:
     static void pass(archive& file, layers_type& layers, Context& search, bool with_layer) {
         const candidate parts{{&file, &search.model}, &layers};
         file(layers.stage, layers.added);
-        file.flag(false);  // whether a pool is crowded, which its size tells
+        file.flag(false);  // unused: whether a pool is crowded, which follows from its size
         if (with_layer) {
             pass_pool(file, file.loading() ? layers.pool_for(layers.stage) : *layers.current, parts);
             if (file.loading()) layers.take_first_pool();
@@ -113,7 +113,8 @@ private:
     [[gnu::cold, gnu::noinline]] static void pass_pool(archive& file, pool& whole, const candidate& parts) {
         whole.pieces.empty() ? pass_nodes(file, whole.store, parts) : save_pieces(file, whole.pieces, parts);
         file(whole.best_admitted);
-        for (const auto& node : whole.store) whole.best_admitted.add(node.extra.f);  // a piece may not have reported it
+        // A pool that was saved while split may not have been told the best of each piece.
+        for (const auto& node : whole.store) whole.best_admitted.add(node.extra.f);
         auto& last_kept = whole.threshold.last_kept;
         if (!file.flag(!last_kept.empty())) return;
         last_kept.fill_to(parts.layers->size.quotas.size() + 1);

@@ -75,8 +75,8 @@ private:
     static void load_from_nodes(archive& file, engine& best, ranked_states<Context>& store, Context& search) {
         buffer<stored_node<model, nothing<>>> nodes(search.memory);
         pass_graph(file, search, nodes, true);
-        file.number(0);  // these two tell a store of nodes when to look one up
-        file.number(0);
+        file.number(0);  // skips `novelty`
+        file.number(0);  // and `last_children`, which only hashed_nodes has
         for (const auto& each : nodes) {
             store.links.add(each.from());
             if (each.dead) continue;

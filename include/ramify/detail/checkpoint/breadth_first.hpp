@@ -49,7 +49,7 @@ private:
     static void pass(archive& file, cell_layers<Context>& layers, Context& search) {
         if (!file.loading()) layers.thin_out();
         pass_label_layers(file, layers, search);
-        pass_cells(file, layers.cells, search);  // which come second, or they would turn the candidates away
+        pass_cells(file, layers.cells, search);  // if loaded first, they would reject the candidates as known
     }
 
     static void pass(archive& file, front_layers<Context>& layers, Context& search) {

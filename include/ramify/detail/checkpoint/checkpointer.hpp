@@ -139,8 +139,7 @@ public:
         }
     }
 
-    // These two are also the parts of a file that holds one shard of a search.
-
+    // Makes the heading. This and pass_search() are public for MPI, which keeps each shard in a file.
     const checkpoint_heading& describe(Run& run, const checkpoint& where, bool resuming) {
         context_type& search = run.search();
         const instance_digest instance = instance_digest::of(search.model);
@@ -163,7 +162,7 @@ public:
             heading_.problem_with_incumbent = before.result();
         }
         const sample<context_type> first = problem.add_sample(horizon::of(run.settings));
-        if constexpr (!ends_only) {  // which saves no states
+        if constexpr (!ends_only) {  // an engine that shows only the ends of lines saves no states
             refuse_addresses(search, first);
             if (!saved_as_bytes<model> && !resuming) check_round_trips(search, first);
         }

@@ -36,7 +36,7 @@ public:
         if (stream_ != nullptr && !loading_) std::remove(draft_.c_str());
     }
 
-    // False if there is no such file. Nothing of one is believed before all of it has been checked.
+    // Returns false if there is no such file. The checksum is verified before any content is read.
     [[gnu::cold]] bool begin_loading() {
         stream_ = std::fopen(path_, "rb");
         if (stream_ == nullptr && errno == ENOENT) return false;
@@ -51,7 +51,7 @@ public:
         return true;
     }
 
-    // Writes to a draft, which goes again unless it is committed.
+    // Writes to a draft, which is removed unless it is committed.
     [[gnu::cold]] void begin_saving() {
         std::remove(draft_.c_str());
         stream_ = std::fopen(draft_.c_str(), "wbx");
@@ -85,7 +85,7 @@ public:
     // How many bytes are still to be read.
     [[nodiscard]] std::uint64_t left() const { return length_ + (end_ - at_); }
 
-    // Also when saving, so that a good file is never replaced by one that would be refused.
+    // This applies when saving too, so that a good file is never replaced by one that would be refused.
     static void require(bool sound) {
         if (!sound) fail("is damaged");
     }
@@ -130,7 +130,7 @@ private:
         if (!done) system_failed("cannot be written: ");
     }
 
-    // From the file that the draft will replace, before anything is in it. Only root may give a file away.
+    // Gives the empty draft the owner, group and mode of the file that it will replace. Only root may set the owner.
     void inherit_permissions() {
         struct stat old{};
         if (stat(path_, &old) != 0) return;
@@ -139,7 +139,7 @@ private:
         static_cast<void>(fchmod(draft, old.st_mode & (same_group ? 0777 : 0707)));
     }
 
-    // Some file systems cannot do this, and say so with EINVAL.
+    // A file system that does not support fsync answers EINVAL.
     static bool sync(std::FILE* stream) { return fsync(fileno(stream)) == 0 || errno == EINVAL; }
 
     [[gnu::cold]] std::size_t read_block(std::size_t size, std::size_t offset = 0) {

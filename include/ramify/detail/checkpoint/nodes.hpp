@@ -50,7 +50,7 @@ struct linked_format {
     }
 };
 
-// The last links of the best and the closest line, in a tree of so many links.
+// The last links of the best and the closest line, in a tree that has `links` links.
 void pass_line_ends(archive& file, auto& search, node_id links) {
     for (auto& last : search.incumbent.ends) last.from = file.link_to(last.from, links);
 }
@@ -67,6 +67,7 @@ void pass_cells(archive& file, rank_cells<Context>& cells, Context& search) {
             file(g = best);
         });
     }
+    // When saving, this only writes the zero.
     while (const std::uint64_t rank = file.number(0, search.model.ranks())) {
         file(g);
         cells.set(cells.cell_of(static_cast<std::size_t>(rank - 1)), g);

@@ -27,7 +27,7 @@ namespace ramify::detail {
     }
 }
 
-// For a set that holds so many keys.
+// The keys of a set that holds `count` of them. The count itself is not passed.
 inline void pass_words(archive& file, word_set& keys, std::size_t count) {
     if (!file.loading()) return keys.each_key([&](std::uint64_t key) { file.number(key); });
     archive::require(count <= file.left());
@@ -67,7 +67,7 @@ public:
     }
 
 private:
-    // The choice depends on the memory limit, so the file's is taken over.
+    // The kind of visited set depends on the memory limit, so loading takes the file's kind instead of choosing anew.
     static void pass_kind(archive& file, layers_type& layers, Context& search, keep kept) {
         const bool by_rank = file.flag(layers.visited.by_rank());
         const bool by_word = file.flag(layers.visited.by_word());

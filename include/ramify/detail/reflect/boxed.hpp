@@ -46,7 +46,8 @@ private:
     std::shared_ptr<const S> content_;
 };
 
-// Without a key(), the box is the key, if the state has a hash of its own. A smart pointer's is that of an address.
+// Lets the box be the key of a state that has no key() but a hash of its own. A smart pointer is left out, since its
+// hash is that of an address.
 template <std::equality_comparable S>
     requires(HasOwnHash<S> && !requires { typename S::element_type; })
 std::size_t hash_value(const boxed<S>& box) {

@@ -9,7 +9,7 @@
 namespace ramify::detail {
 namespace equality_test {
 
-// This operator loses to one that was written for T, and beats one that T inherits, which needs a conversion.
+// Overload resolution prefers an == that was written for T to this one, and this one to an == that T inherits.
 struct not_its_own {};
 template <class T>
 not_its_own operator==(const T&, const T&);
@@ -29,7 +29,7 @@ struct whole_base_of {
     operator const Base&() const;  // NOLINT(google-explicit-constructor)
 };
 
-// A class with an == that speaks for all of it. One that is inherited does so only if no data has been added since.
+// A class with an == that covers all its data. An inherited == counts only if the class adds no data to that base.
 template <class T>
 concept HasOwnEquals =
     HasShape<T, shape::fields, shape::derived, shape::opaque> && requires(const T& a) { static_cast<bool>(a == a); } &&
@@ -39,7 +39,7 @@ concept HasOwnEquals =
        (std::is_aggregate_v<T> && requires { T{any_base_of<T>{}}; } &&
         !requires { T{any_base_of<T>{}, {}}; } && !requires { T{any_base_of<T>{}, any_field<>{}}; }))));
 
-// A class with an ==, its own or that of a base which holds all its data, that cannot compare constants.
+// A class with an ==, its own or that of a base which holds all its data, that cannot take const operands.
 template <class T>
 concept HasNonConstEquals =
     HasShape<T, shape::fields, shape::derived, shape::opaque> && !from_library<T>() &&

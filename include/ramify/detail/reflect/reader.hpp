@@ -18,7 +18,7 @@
 
 namespace ramify::detail {
 
-// What `in` is in load(in). Whatever the bytes are, it stays inside them and allocates in proportion to them.
+// The argument of load(in). Whatever the bytes are, it stays inside them and allocates in proportion to them.
 class reader {
 public:
     explicit reader(std::span<const std::byte> bytes) : rest_(bytes) {}
@@ -92,7 +92,7 @@ private:
             get_elements(thing);
         } else if constexpr (form != saved_form::none) {
             each_part(thing, [&]<class Part>(const Part& part) {
-                // A reference to a bit-field is one to a copy, which it would be no use to fill.
+                // A bit-field is visited as a temporary copy, so filling it would not change the struct.
                 if (HasShape<T, shape::fields> && !inside(thing, part)) {
                     fail("a struct with bit-fields or references needs save(out) and load(in)");
                 }

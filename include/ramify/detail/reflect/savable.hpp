@@ -79,7 +79,7 @@ consteval saved_form saved_form_of() {
     }
 }
 
-// An array or a plain struct: one that is saved as bytes can still be looked into.
+// An array or a plain struct, whose parts can be visited even if it is saved as bytes.
 template <class T>
 concept HasParts = HasShape<T, shape::array, shape::fields>;
 

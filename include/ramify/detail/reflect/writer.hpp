@@ -17,7 +17,7 @@
 
 namespace ramify::detail {
 
-// What `out` is in save(out). It takes things apart, and hands `Self` the pieces that are saved as bytes.
+// The argument of save(out). It takes things apart, and hands `Self` the pieces that are saved as bytes.
 template <class Self>
 class saver {
 public:

@@ -10,7 +10,7 @@
 
 namespace ramify::detail {
 
-// It is the engine's BeamExchange.
+// The engine calls this as its BeamExchange.
 template <class Engine>
 class parallel_beam final : public executor {
     using context_type = typename Engine::context_type;
@@ -47,7 +47,7 @@ public:
         if (crowded || split_.cutting()) split_.cut(engine_->own.found.lost, true);
     }
 
-    // Joins the split pool; if it is the next layer's, cut to size.
+    // Joins the split pool, after cutting it to size if it is the next layer's.
     void end_layer() {
         if (!holds_next_layer()) return make_whole();
         if (!split_.whole().trimmed) split_.cut(engine_->own.found.lost, false);
@@ -81,7 +81,7 @@ private:
         return split_.stage() && split_.stage() == layers_->stages.first_stage();
     }
 
-    // All threads store the children of one stage, and this one those of any other.
+    // All threads store the children of the split pool's stage. The calling thread stores those of other stages.
     void store() {
         for (const auto& part : rounds_.parts()) {
             if (!split_.stage() && !part->worker.batch.empty())

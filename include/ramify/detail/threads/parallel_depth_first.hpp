@@ -87,7 +87,7 @@ private:
         return added;
     }
 
-    // A worker that stops ends the round, unless it never got a branch.
+    // Searches waiting branches in turn. A worker that has had one ends the round for all when it stops.
     void work(worker& at, const time_slice& slice) {
         at.search.follow(*search_, slice);
         const interruptible_scope scope(&at.search.limits);

@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    // Threads that set bits take cache lines from each other, which only slower expansions make up for.
+    // In a wide layer, threads contend for the cache lines of one bit set, so sharing pays only if expansions are slow.
     bool worth_sharing() {
         const store_type& layers = engine_->layers;
         if (!rounds_.worth_sharing(layers.end - layers.next)) return false;

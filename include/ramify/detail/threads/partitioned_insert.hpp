@@ -1,12 +1,12 @@
-// How many threads add a round's children to one table, with no lock, and with the outcome that one would have had.
-// Each owns a range of hashes, and touches no other part of the table.
+// Adds a round's children to one table on many threads, with no lock, and with the outcome that one would have had.
+// Each thread owns a range of hashes, and touches no other part of the table.
 //
 //   1. Each owner reads what was sent to it in the order of the parts. It refuses a child that the table, or an
 //      earlier child, makes needless.
 //   2. The accepted children are counted, which gives each its id, and are moved into place.
 //   3. Each owner enters its children in the table. A probe that would leave its range waits until all are done.
 //
-// A table that holds no ids is asked and entered at once, in step 1.
+// In a table that holds no ids, step 1 both looks a child up and enters it.
 #pragma once
 
 #include <ramify/detail/containers/buffer.hpp>
@@ -110,7 +110,7 @@ public:
         });
     }
 
-    // It builds the index again, or the rest of it, on all threads, where id_table::make_room would on one.
+    // Like id_table::make_room, but it rebuilds the index, or the rest of it, on all threads.
     template <class Table>
     void make_room(const Table& into, std::size_t more) {
         id_table* const table = into.make_room_but_for_index(more);
@@ -194,7 +194,8 @@ private:
             const auto* batch = round.batch(part).begin();
             const auto fetch = [&](const child_reference& next) RAMIFY_INLINE { into.prefetch(next.code); };
             const auto fetch_more = [&](const child_reference& next) RAMIFY_INLINE {
-                if (into.prefetch_match(next.code)) prefetch_whole(batch[next.index]);  // else it stays with its maker
+                // A child with no match is not read, and can stay in the cache of the thread that made it.
+                if (into.prefetch_match(next.code)) prefetch_whole(batch[next.index]);
             };
             const auto decide = [&](const child_reference& next) RAMIFY_INLINE {
                 if (into.covers(search, next.code, batch[next.index])) return;

@@ -32,7 +32,7 @@ public:
     partitioned_pool(Context& main, Layers& layers, thread_pool& threads)
         : search_(&main), layers_(&layers), pool_(&threads), pieces_(main.memory), cut_(main.memory) {}
 
-    // Of the pool that is split, if one is. That pool keeps its threshold, but no nodes.
+    // The stage of the pool that is split, if one is. That pool keeps its threshold, but no nodes.
     [[nodiscard]] const std::optional<std::int64_t>& stage() const { return stage_; }
     [[nodiscard]] std::size_t piece_count() const { return shards_.size(); }
 
@@ -143,7 +143,7 @@ private:
         Context search;
         pool piece;
         alignas(64) buffer<node*> slots;
-        std::size_t counted = 0;  // scratch
+        std::size_t counted = 0;  // how many nodes split() is about to give it
 
         explicit shard(const Context& main) : search(main.model, main.memory), piece(main.memory), slots(main.memory) {}
     };

@@ -48,7 +48,7 @@ public:
 
     [[nodiscard]] double seconds_per_parent() const { return per_parent_; }
 
-    // What one part of a shared round took.
+    // Updates the time for a parent from what one part of a shared round took.
     void observe(double seconds, std::size_t parents) {
         if (parents > 0) per_parent_ = (per_parent_ + seconds / static_cast<double>(parents)) / 2;
         last_time_ = -1;
@@ -58,7 +58,7 @@ private:
     static constexpr std::size_t fewest_parts = 16;  // in a full round; more would balance better, and cost more
     static constexpr double longest_round = 400e-6;  // seconds
 
-    // What one thread has done since the last plan.
+    // Updates the time for a parent from what one thread has done alone since the last plan.
     void measure(const limits& run) {
         const double now = run.seconds();
         if (last_time_ >= 0 && now > last_time_ && run.expanded > last_count_) {
@@ -107,7 +107,8 @@ public:
     auto& batch(std::size_t index) { return parts_[index]->worker.batch; }
     Context& context_of(std::size_t owner) { return parts_[owner]->search; }
 
-    // Whether the next of so many parents should be expanded by share(). If `anyway`, whether they can be.
+    // Plans a round over the `available` parents, and returns whether share() should run it. With `anyway`, it need not
+    // be faster than one thread.
     bool worth_sharing(std::size_t available, bool anyway = false) {
         if (search_->limits.threads() == 1 || failed_at_limit_ == search_->memory.limit) return false;
         pool_.resize(search_->limits.threads());

@@ -1,6 +1,6 @@
 // Threads that do a list of tasks together and then wait for the next. Each prefers the same tasks every time, whose
-// data is in its cache, and then helps with the rest. So one that the system has put aside holds up no more than the
-// task that it has taken.
+// data is in its cache, and then helps with the rest. So a thread that is descheduled delays only the task that
+// it has taken.
 #pragma once
 
 #include <ramify/detail/containers/resident_monitor.hpp>
@@ -24,7 +24,7 @@ public:
     thread_pool& operator=(const thread_pool&) = delete;
     ~thread_pool() { stop_threads(); }
 
-    // The caller counts as one. The others start with the first list that has work for them.
+    // The calling thread counts as one. The others start with the first list that has work for them.
     [[nodiscard]] std::size_t size() const { return size_; }
     void resize(std::size_t size) {
         if (size != size_) stop_threads();
@@ -32,7 +32,7 @@ public:
     }
 
     // Calls task(0) to task(count - 1) and waits for them all. Passes on the first exception.
-    // There may be up to twice `most_threads`.
+    // `count` may be up to twice `most_threads`.
     template <class Task>
     void each(std::size_t count, Task task) {
         task_ = &task;
