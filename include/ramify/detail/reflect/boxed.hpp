@@ -15,19 +15,12 @@ namespace ramify::detail {
 
 // A std::vector claims that it can be copied whatever it holds, and so does a struct around it: hence the look inside.
 template <class T, int Room = 4>
-consteval bool copies();
-
-template <int Room, class... Parts>
-consteval bool all_copy(parts<Parts...> /*unused*/) {
-    return (copies<std::remove_all_extents_t<Parts>, Room>() && ...);
-}
-
-template <class T, int Room>
 consteval bool copies() {
     if constexpr (Room == 0 || !std::is_copy_constructible_v<T> || std::is_trivially_copyable_v<T>) {
         return std::is_copy_constructible_v<T>;
     } else {
-        return all_copy<Room - 1>(part_types<T>());
+        return all_types(part_types<T>(),
+                         []<class Part>() { return copies<std::remove_all_extents_t<Part>, Room - 1>(); });
     }
 }
 
@@ -53,7 +46,8 @@ private:
     std::shared_ptr<const S> content_;
 };
 
-// Without a key(), the box is the key, if the state has a hash of its own. A smart pointer's is that of an address.
+// Lets the box be the key of a state that has no key() but a hash of its own. A smart pointer is left out, since its
+// hash is that of an address.
 template <std::equality_comparable S>
     requires(HasOwnHash<S> && !requires { typename S::element_type; })
 std::size_t hash_value(const boxed<S>& box) {

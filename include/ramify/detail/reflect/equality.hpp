@@ -9,7 +9,7 @@
 namespace ramify::detail {
 namespace equality_test {
 
-// This operator loses to one that was written for T, and beats one that T inherits, which needs a conversion.
+// Overload resolution prefers an == that was written for T to this one, and this one to an == that T inherits.
 struct not_its_own {};
 template <class T>
 not_its_own operator==(const T&, const T&);
@@ -29,7 +29,7 @@ struct whole_base_of {
     operator const Base&() const;  // NOLINT(google-explicit-constructor)
 };
 
-// A class with an == that speaks for all of it. One that is inherited does so only if no data has been added since.
+// A class with an == that covers all its data. An inherited == counts only if the class adds no data to that base.
 template <class T>
 concept HasOwnEquals =
     HasShape<T, shape::fields, shape::derived, shape::opaque> && requires(const T& a) { static_cast<bool>(a == a); } &&
@@ -39,7 +39,7 @@ concept HasOwnEquals =
        (std::is_aggregate_v<T> && requires { T{any_base_of<T>{}}; } &&
         !requires { T{any_base_of<T>{}, {}}; } && !requires { T{any_base_of<T>{}, any_field<>{}}; }))));
 
-// A class with an ==, its own or that of a base which holds all its data, that cannot compare constants.
+// A class with an ==, its own or that of a base which holds all its data, that cannot take const operands.
 template <class T>
 concept HasNonConstEquals =
     HasShape<T, shape::fields, shape::derived, shape::opaque> && !from_library<T>() &&
@@ -51,9 +51,8 @@ consteval bool ignores_equals() {
     if constexpr (HasOwnEquals<T> || Depth == nesting_limit) {
         return false;
     } else {
-        return HasNonConstEquals<T> || []<class... Parts>(parts<Parts...>) {
-            return (ignores_equals<Parts, Depth + 1>() || ...);
-        }(part_types<T>());
+        return HasNonConstEquals<T> ||
+               any_type(part_types<T>(), []<class Part>() { return ignores_equals<Part, Depth + 1>(); });
     }
 }
 
@@ -92,19 +91,11 @@ template <class T>
 concept PlainBytes = PaddingFree<T> && !anywhere_in<has_meaning_beyond_bytes, T>();
 
 template <class T, int Depth = 0>
-consteval bool comparable();
-
-template <int Depth, class... Parts>
-consteval bool all_comparable(parts<Parts...> /*unused*/) {
-    return (comparable<Parts, Depth>() && ...);
-}
-
-template <class T, int Depth>
 consteval bool comparable() {
     if constexpr (HasOwnEquals<T> || Depth == nesting_limit) {
         return true;
     } else if constexpr (Composite<T>) {
-        return all_comparable<Depth + 1>(part_types<T>());
+        return all_types(part_types<T>(), []<class Part>() { return comparable<Part, Depth + 1>(); });
     } else {
         return PaddingFree<T> || std::is_scalar_v<T> || std::is_empty_v<T>;
     }

@@ -1,6 +1,6 @@
 // Threads that do a list of tasks together and then wait for the next. Each prefers the same tasks every time, whose
-// data is in its cache, and then helps with the rest. So one that the system has put aside holds up no more than the
-// task that it has taken.
+// data is in its cache, and then helps with the rest. So a thread that is descheduled delays only the task that
+// it has taken.
 #pragma once
 
 #include <ramify/detail/containers/resident_monitor.hpp>
@@ -22,28 +22,17 @@ public:
     thread_pool() = default;
     thread_pool(const thread_pool&) = delete;
     thread_pool& operator=(const thread_pool&) = delete;
-    thread_pool(thread_pool&&) = delete;
-    thread_pool& operator=(thread_pool&&) = delete;
     ~thread_pool() { stop_threads(); }
 
-    // The caller counts as one. The others start with the first list that has work for them.
+    // The calling thread counts as one. The others start with the first list that has work for them.
     [[nodiscard]] std::size_t size() const { return size_; }
     void resize(std::size_t size) {
         if (size != size_) stop_threads();
         size_ = size;
     }
 
-    void stop_threads() {
-        if (!std::exchange(started_, false)) return;
-        unclaimed_ = stopping;
-        unclaimed_.notify_all();
-        for (std::thread& each : threads_) each.join();
-        threads_.clear();
-        unclaimed_ = 0;
-    }
-
     // Calls task(0) to task(count - 1) and waits for them all. Passes on the first exception.
-    // There may be up to twice `most_threads`.
+    // `count` may be up to twice `most_threads`.
     template <class Task>
     void each(std::size_t count, Task task) {
         task_ = &task;
@@ -86,6 +75,15 @@ private:
                 threads_.emplace_back(serve, this, threads_.size() + 1);
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same tasks
         }
+    }
+
+    void stop_threads() {
+        if (!std::exchange(started_, false)) return;
+        unclaimed_ = stopping;
+        unclaimed_.notify_all();
+        for (std::thread& each : threads_) each.join();
+        threads_.clear();
+        unclaimed_ = 0;
     }
 
     static void serve(thread_pool* self, std::size_t number) {
