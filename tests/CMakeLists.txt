@@ -22,7 +22,7 @@ target_link_libraries(ramify_checked INTERFACE ramify::ramify ramify_test_main)
 
 # Most of them take far longer to compile than to run, and are not optimised. These run for long enough to gain by it,
 # or look at the bytes of objects, which an optimiser may leave otherwise.
-set(optimised "^(audit|in_place|keys|large_paths|limits_plain|maximising|minimising|serial|threads)_test$")
+set(optimised "^(audit|in_place|keys|large_paths|limits_plain|maximising|minimising|serial|suggest|threads)_test$")
 set(optimisation -O1)
 if(RAMIFY_SANITIZE)
     set(optimisation -O0) # Optimising would triple the time to compile, which is more than it wins back.
@@ -62,6 +62,8 @@ foreach(source IN LISTS sources)
         target_precompile_headers(${test} REUSE_FROM ramify_test_headers${level})
     endif()
 endforeach()
+
+target_compile_options(suggest_test PRIVATE -Wno-sign-conversion) # The naive models index with int.
 
 if(RAMIFY_SANITIZE)
     return()

@@ -1,4 +1,7 @@
 #include <doctest/doctest.h>
+#include <ramify/inspect/compare.hpp>
+#include <ramify/search/anytime_beam.hpp>
+#include <ramify/search/astar.hpp>
 
 #include <algorithm>
 #include <ramify/inspect/ablate.hpp>
@@ -137,22 +140,86 @@ TEST_CASE("a driver keeps its own settings, and an exploration's answer is its l
     CHECK(explored.rows[2].changed == 0);
 }
 
+// Takes numbers from a row, never two neighbours. A narrow beam takes the 5 and loses both 4s.
+struct Picker {
+    using value_type = int;
+    static constexpr auto sense = ramify::maximise;
+    static constexpr std::array row{4, 5, 4};
+    std::size_t next = 0;
+
+    void successors(auto&& emit) const {
+        for (std::size_t i = next; i < row.size(); ++i) emit(Picker{i + 2}, row[i]);
+    }
+    [[nodiscard]] bool goal() const { return next >= row.size(); }
+};
+
+TEST_CASE("under a limit, rows still differ in the quality of their solutions") {
+    const auto measured = ramify::ablate(ramify::anytime_beam, std::vector<Change>{{10}, {8}}, {.among = {"greedy"}},
+                                         {.node_limit = 1000});
+    const auto& greedy = measured.rows.at(1);
+    REQUIRE(greedy.runs.size() == 2);
+    CHECK(greedy.runs[0].value == 4);
+    CHECK(greedy.runs[0].status == ramify::status::feasible);
+    CHECK(greedy.runs[1].value == 2);
+    CHECK(greedy.runs[1].bound == 2);
+    CHECK(std::tuple(greedy.solved, greedy.better, greedy.worse) == std::tuple(1U, 0U, 1U));
+    CHECK(greedy.mean_gap == doctest::Approx((1.0 / 4 + 0) / 2));
+    CHECK(measured.rows[0].solved == 2);
+    CHECK(measured.rows[0].mean_gap == 0);
+    CHECK(greedy.runs[0].seconds_to_best == greedy.runs[0].improvements.back().seconds);
+    CHECK(greedy.runs[0].seconds_to_best <= greedy.runs[0].seconds);
+}
+
+TEST_CASE("compare names drivers, settings and functions") {
+    const auto stopped_at_once = [](const Picker& start, ramify::options chosen) {
+        chosen.node_limit = 0;
+        return ramify::bfs(start, chosen);
+    };
+    const auto measured = ramify::compare(
+        Picker{}, {{"narrow", ramify::beam, {.width = 1}}, {"astar", ramify::astar}, {"<none>", stopped_at_once}});
+    REQUIRE(labels(measured) == Names{"narrow", "astar", "<none>"});
+    CHECK(measured.rows[0].runs[0].value == 5);
+    CHECK(measured.rows[0].mean_gap == doctest::Approx(3.0 / 8));
+    CHECK(measured.rows[1].runs[0].value == 8);
+    CHECK(measured.rows[1].better == 1);
+    CHECK(measured.rows[2].worse == 1);
+    CHECK(measured.rows[2].mean_gap == 1);
+    CHECK(contains(measured.anytime_svg(), "&lt;none&gt;: no value"));
+    CHECK_THROWS_AS(static_cast<void>(measured.anytime_svg(1)), ramify::error);
+}
+
 ramify::ablation sample(const char* name) {
-    return {2,
-            {{"default", {{name, true, true, 7}}, 1200, 3000, 0.002, 2048, 0, 0},
-             {name, {{name, true, false, 0}}, 120'000, 300'000, 1.5, 3 << 20, 1, 0}}};
+    using ramify::status;
+    ramify::ablation made{2,
+                          {{"default", {{name, true, true, 7}}, 1200, 3000, 0.002, 2048, 0, 0, 2},
+                           {name, {{name, true, false, 0}}, 120'000, 300'000, 1.5, 3 << 20, 1, 0, 0, 0, 2, 0.6}}};
+    made.rows[0].runs = {{4, 4, status::optimal, 0.001, 0.001, {{1e-4, 8}, {0.001, 4}}},
+                         {5, 5, status::optimal, 0.001, 0}};
+    made.rows[1].runs = {{5, 3, status::feasible, 1, 0.25}, {{}, 4, status::unknown, 0.5, 0}};
+    return made;
 }
 
 TEST_CASE("the formats") {
     const auto measured = sample("é-cap");
     CHECK(measured.table() ==
-          "prunings  expanded     x     time   memory  changed  limited  é-cap\n"
-          "default      1,200  1.00  2.00 ms  2.0 KiB        0        0      7\n"
-          "é-cap      120,000   100   1.50 s  3.0 MiB        1        0    off\n");
+          "prunings  expanded     x     time   memory  changed  limited"
+          "  solved  better  worse     gap  mean value  mean bound   to best  é-cap\n"
+          "default      1,200  1.00  2.00 ms  2.0 KiB        0        0"
+          "       2       0      0   0.00%         4.5         4.5   1.00 ms      7\n"
+          "é-cap      120,000   100   1.50 s  3.0 MiB        1        0"
+          "       0       0      2  60.00%        none         3.5  250.0 ms    off\n");
     CHECK(measured.csv() ==
-          "prunings,expanded,generated,seconds,peak_bytes,changed,limited,é-cap\n"
-          "default,1200,3000,0.002000,2048,0,0,7\n"
-          "é-cap,120000,300000,1.500000,3145728,1,0,\n");
+          "prunings,expanded,generated,seconds,peak_bytes,changed,limited,é-cap,"
+          "solved,better,worse,mean_gap,values,bounds,statuses,run_seconds,seconds_to_best\n"
+          "default,1200,3000,0.002000,2048,0,0,7,2,0,0,0,4 5,4 5,optimal optimal,0.001000 0.001000,0.001000 0.000000\n"
+          "é-cap,120000,300000,1.500000,3145728,1,0,,"
+          "0,0,2,0.6,5 none,3 4,feasible unknown,1.000000 0.500000,0.250000 0.000000\n");
+    CHECK(contains(measured.json(), R"("solved":0,"better":0,"worse":2,"mean_gap":0.6,"runs":[{"value":5,"bound":3,)"));
+    CHECK(contains(measured.json(), R"({"value":null,"bound":4,"status":"unknown","seconds":0.500000,)"));
+    CHECK(contains(measured.svg(), "worse on 2 of 2, gap 60.00%"));
+
+    // Time runs over five decades from 0.1 ms, at 96 pixels each, and the value from 4 to 9, at 52 pixels each.
+    CHECK(contains(measured.anytime_svg(), R"(d="M84 100H180V308H180)"));
     CHECK(contains(measured.markdown(), "|--:|\n| default | 1,200 | 1.00 | 2.00 ms |"));
     CHECK(contains(measured.svg(), "answer changed on 1 of 2"));
 

@@ -231,4 +231,54 @@ TEST_CASE("an audit that is stopped says so, and does not pass") {
     CHECK(ramify::audit(walker(Slip::none), {.stop = stop.get_token()}).checked.stopped == ramify::stopped::cancelled);
 }
 
+// Pays an amount in the fewest coins. The least amount for which the largest coin is a mistake is 6.
+struct Change {
+    using move_type = int;
+    int owed = 0;
+
+    void successors(auto&& emit) const {
+        for (const int coin : {4, 3, 1}) {
+            if (coin <= owed) emit(Change{owed - coin}, coin);
+        }
+    }
+    [[nodiscard]] bool goal() const { return owed == 0; }
+    static auto prunings() {
+        return std::tuple{ramify::force_move("greedy", ramify::heuristic, [](Change, int) { return true; })};
+    }
+};
+
+TEST_CASE("of several problems, the smallest finding is reported") {
+    const std::vector<Change> problems{{8}, {30}, {6}, {10}};
+    const auto report = ramify::audit(problems, {.with = {"greedy"}});
+    REQUIRE(report.findings.size() == 1);
+    CHECK(report.findings[0].problem == 2);
+    CHECK(report.findings[0].onward.moves == std::vector{3, 3});
+    CHECK(printed(ramify::audit(problems)) == "proved: no finding in all 58 reachable states of 4 problems");
+    CHECK_THROWS_AS(static_cast<void>(ramify::audit(std::vector<Change>{})), ramify::error);
+
+    const auto from_seed = [](std::uint64_t seed) { return Change{static_cast<int>(seed * 17 % 41)}; };
+    const auto generated =
+        ramify::audit(from_seed, {.work = support::sanitized ? 20'000 : 100'000}, {.with = {"greedy"}});
+    REQUIRE(generated.findings.size() == 1);
+    CHECK(from_seed(generated.findings[0].problem.value_or(0)).owed == 6);
+    CHECK(ramify::audit(from_seed, {.node_limit = 100}).checked.stopped == ramify::stopped::node_limit);
+}
+
+TEST_CASE("a finding takes the shortest way to its state") {
+    // The bound is wrong only along the far wall, five moves from the start and six from the goal.
+    const auto steps = [](const std::pair<int, int>& at, auto&& emit) {
+        for (const auto& [x, y] : {std::pair{1, 0}, {0, 1}, {-1, 0}, {0, -1}}) {
+            if (std::min(at.first + x, at.second + y) >= 0 && std::max(at.first + x, at.second + y) < 6)
+                emit(std::pair{at.first + x, at.second + y});
+        }
+    };
+    const auto room = ramify::problem(std::pair{0, 0})
+                          .successors(steps)
+                          .goal([](const auto& at) { return at == std::pair{0, 1}; })
+                          .bound([](const auto& at) { return at.first == 5 ? 99 : 0; });
+    const auto report = ramify::audit(room);
+    REQUIRE(report.findings.size() == 1);
+    CHECK(report.findings[0].path.size() + report.findings[0].onward.path.size() - 2 == 11);
+}
+
 }  // namespace

@@ -24,14 +24,17 @@ void Inspector::add_flags(Command& command) {
     command.flag("--audit", audit_, "Look for counterexamples to the model and to the prunings that are on");
     command.number("--audit-work", audit_settings_.work, 1, most_work, "About how many edges an audit looks at");
     command.number("--audit-seed", audit_settings_.seed, 0, std::numeric_limits<std::uint32_t>::max(),
-                   "Chooses the subtrees that an audit samples");
+                   "Chooses what --audit and --suggest sample");
+    command.flag("--suggest", suggest_, "Look for a smaller key, resources and redundant pairs of moves");
     command.flag("--ablate", ablate_, "Measure what each pruning saves; a run gets 1 s unless --time-limit is given");
     command.choice("--ablate-subsets", subsets_, {"switched", "alone", "all"}, "Which sets of prunings to run");
-    command.choice("--ablate-format", format_, {"table", "markdown", "csv", "svg"}, "How to print the measurements");
+    command.choice("--ablate-format", format_, {"table", "markdown", "csv", "svg", "anytime-svg"},
+                   "How to print the measurements");
 }
 
 void Inspector::begin() {
-    if (audit_ && ablate_) throw InputError("--audit and --ablate cannot be given together");
+    if (int{audit_} + int{ablate_} + int{suggest_} > 1)
+        throw InputError("--audit, --ablate and --suggest cannot be given together");
     unreported_ = true;
 }
 
@@ -44,8 +47,9 @@ void Inspector::report(const Outcome& outcome, bool json) {
     // A program may know that there is no solution without a search, and then there is nothing to inspect.
     const bool searched = std::exchange(unreported_, false);
     if (!searched && outcome.status != ramify::status::infeasible) {
-        throw InputError("--audit and --ablate do not go with these options");
+        throw InputError("--audit, --ablate and --suggest do not go with these options");
     }
+    if (suggest_ && searched) print_suggestions(outcome, json);
     if (!audit_) return;
     clear_progress();
     if (json) {
@@ -58,6 +62,28 @@ void Inspector::report(const Outcome& outcome, bool json) {
     any_unfinished_ = any_unfinished_ || checked_.stopped != ramify::stopped::finished;
     findings_.clear();
     checked_ = {};
+}
+
+void Inspector::print_suggestions(const Outcome& outcome, bool json) {
+    clear_progress();
+    any_unfinished_ = any_unfinished_ || suggested_.stopped != ramify::stopped::finished;
+    if (!json) {
+        std::cout << printable(outcome.name) << ": " << suggested_ << std::flush;
+        return;
+    }
+    const auto resource = [](const auto& each) {
+        return Json::object({{"field", each.field}, {"more_is_better", each.more_is_better}});
+    };
+    const auto pair = [&](const auto& each) { return Json::array(Moves{each.first, each.second}, outcome.write_move); };
+    std::cout << Json::object({{"name", outcome.name},
+                               {"ignorable", Json::array(suggested_.ignorable)},
+                               {"resources", Json::array(suggested_.resources, resource)},
+                               {"move_pairs", Json::array(suggested_.move_pairs, pair)},
+                               {"proved", suggested_.proved},
+                               {"code", suggested_.code}})
+                     .text()
+              << '\n'
+              << std::flush;
 }
 
 Json Inspector::audit_json(const Outcome& outcome) const {
@@ -99,11 +125,12 @@ std::string Inspector::audit_text(const Outcome& outcome) const {
 int Inspector::finish(bool json) const {
     if (ablate_) {
         clear_progress();
-        std::cout << (json                    ? measured_.json()
-                      : format_ == "markdown" ? measured_.markdown()
-                      : format_ == "csv"      ? measured_.csv()
-                      : format_ == "svg"      ? measured_.svg()
-                                              : measured_.table());
+        std::cout << (json                                                 ? measured_.json()
+                      : format_ == "markdown"                              ? measured_.markdown()
+                      : format_ == "csv"                                   ? measured_.csv()
+                      : format_ == "svg"                                   ? measured_.svg()
+                      : format_ == "anytime-svg" && measured_.problems > 0 ? measured_.anytime_svg()
+                                                                           : measured_.table());
     }
     if (any_finding_) return exit_failed;
     return any_unfinished_ || interrupted() ? exit_unanswered : exit_answered;

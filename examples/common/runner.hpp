@@ -68,7 +68,8 @@ public:
         report(outcome(name, result, move_to_json), describe);
     }
 
-    /// Whether --audit or --ablate was given. If so, `inspect` takes the place of a search, and `report` prints that.
+    /// Whether --audit, --ablate or --suggest was given. If so, `inspect` takes the place of a search, and `report`
+    /// prints that.
     bool inspecting() const { return inspector_.wanted(); }
 
     /// `search(problem, options)` runs a driver.

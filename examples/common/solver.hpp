@@ -24,27 +24,29 @@ public:
     explicit Solver(Command& command, Drivers... /*drivers*/) : Runner(command, {std::string(Drivers::name)...}) {}
 
     /// Searches under the user's limits. `on_better`, if given, is called with each better solution.
-    /// Under --audit or --ablate it does that instead, and the result is empty.
+    /// Under --audit, --ablate or --suggest it does that instead, and the result is empty.
     template <class Problem>
     ramify::result_for<Problem> solve(const Problem& problem, const auto&... on_better) const {
-        return search_or_inspect(problem, [&](const Problem& same, const ramify::options& limits) {
-            return search(same, limits, on_better...);
-        });
+        const auto search_under = [&](const Problem& same, const ramify::options& limits, const auto&... callback) {
+            return search(same, limits, callback...);
+        };
+        return search_or_inspect(problem, search_under, on_better...);
     }
 
     /// The same for a problem whose one goal is `target`. Only `bidirectional` is given the target, since `goal()` is
     /// quicker.
     template <class Problem>
     ramify::result_for<Problem> solve_to(const auto& target, const Problem& problem) const {
-        return search_or_inspect(problem, [&](const Problem& same, const ramify::options& limits) {
-            return with_driver([&]<class Chosen>(Chosen driver) {
-                if constexpr (Chosen::name == "bidirectional") {
-                    return run(driver, same.targets({target}), limits);
-                } else {
-                    return run(driver, same, limits);
-                }
-            });
-        });
+        return search_or_inspect(problem,
+                                 [&](const Problem& same, const ramify::options& limits, const auto&... callback) {
+                                     return with_driver([&]<class Chosen>(Chosen driver) {
+                                         if constexpr (Chosen::name == "bidirectional") {
+                                             return run(driver, same.targets({target}), limits, callback...);
+                                         } else {
+                                             return run(driver, same, limits, callback...);
+                                         }
+                                     });
+                                 });
     }
 
     /// Runs the chosen driver under these limits, whatever the other flags say.
@@ -56,8 +58,9 @@ public:
 
 private:
     template <class Problem>
-    ramify::result_for<Problem> search_or_inspect(const Problem& problem, const auto& search_under) const {
-        if (!inspecting()) return search_under(problem, options());
+    ramify::result_for<Problem> search_or_inspect(const Problem& problem, const auto& search_under,
+                                                  const auto&... on_better) const {
+        if (!inspecting()) return search_under(problem, options(), on_better...);
         inspect(problem, search_under);
         return {};
     }

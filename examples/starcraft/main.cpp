@@ -50,8 +50,8 @@ void run(auto& solver, const std::string& name, const Settings& settings) {
                      {"income", settings.income},
                      {"wave period", settings.wave_period}});
     const auto options = with_default_limits(solver.options());
-    const auto search = [&](const auto& problem, const ramify::options& limits) {
-        return solver.search(problem, limits);
+    const auto search = [&](const auto& problem, const ramify::options& limits, const auto&... callback) {
+        return solver.search(problem, limits, callback...);
     };
     if (solver.inspecting()) {
         solver.inspect(problem_to_inspect<Model>(settings, options), search);

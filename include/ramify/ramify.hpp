@@ -4,7 +4,9 @@
 #include <ramify/error.hpp>
 #include <ramify/inspect/ablate.hpp>
 #include <ramify/inspect/audit.hpp>
+#include <ramify/inspect/compare.hpp>
 #include <ramify/inspect/draw.hpp>
+#include <ramify/inspect/suggest.hpp>
 #include <ramify/options.hpp>
 #include <ramify/problem.hpp>
 #include <ramify/pruning.hpp>

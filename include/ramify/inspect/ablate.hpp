@@ -2,15 +2,11 @@
 #pragma once
 
 #include <ramify/detail/model/switches.hpp>
-#include <ramify/detail/model/traits.hpp>
 #include <ramify/inspect/ablation.hpp>
-#include <ramify/inspect/detail/rounding.hpp>
+#include <ramify/inspect/detail/trial.hpp>
 #include <ramify/options.hpp>
 #include <ramify/problem.hpp>
 
-#include <chrono>
-#include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,64 +28,30 @@ struct ablate_settings {
 
 namespace detail {
 
-// The part of an ablation that is the same for every driver and problem: it chooses the subsets and runs each.
-template <class Ablation = ablation>
-class ablator {
+// Chooses the subsets of an ablation, as the options that switch each on.
+class subset_list {
 public:
-    using row = typename Ablation::row;
-    // Runs one problem with these options. It compares the answer with that of its first run that finished.
-    using runner = std::function<row(const options&)>;
-
-    ablator(ablate_settings settings, options limits) : settings_(std::move(settings)), limits_(std::move(limits)) {
-        const options none;
-        if (limits_.time_limit == none.time_limit && limits_.node_limit == none.node_limit)
-            limits_.time_limit = std::chrono::seconds(1);
-        if (limits_.memory_limit == none.memory_limit) limits_.memory_limit = std::size_t{1} << 30;
-    }
-
-    static row row_of(const stats& run, stopped why, bool changed) {
-        const bool limited = why != stopped::finished && why != stopped::gap;
-        return {"", run.prunings, run.expanded, run.generated, run.seconds, run.peak_bytes, changed, limited};
-    }
-
-    // `dominance`, the last pruning, is left out of the rows if the model has no hook for it.
-    Ablation measure(const runner& run, bool has_dominance) {
-        Ablation measured{1, {run(limits_)}};
-        measured.rows.front().label = limits_.with.empty() && limits_.without.empty() ? "default" : "as chosen";
-        if (subsets_.empty()) choose_subsets(measured.rows.front().prunings, has_dominance);
-        for (const subset& each : subsets_) {
-            measured.rows.push_back(run(each.chosen));
-            measured.rows.back().label = each.label;
-        }
-        for (row& each : measured.rows) {
-            if (!has_dominance) each.prunings.pop_back();
-        }
-        return measured;
-    }
-
-private:
-    using names = std::vector<std::string>;
-    static constexpr std::size_t max_for_all_subsets = 12;
-
     struct subset {
         std::string label;
         options chosen;
     };
 
-    static bool has(const names& some, std::string_view name) { return std::ranges::find(some, name) != some.end(); }
+    std::vector<subset> all;
 
-    void choose_subsets(std::vector<stats::pruning> table, bool has_dominance) {
-        baseline_ = std::move(table);
-        for (const std::string& name : settings_.among) find_pruning(baseline_, name);
+    // `baseline` has the prunings as the options leave them.
+    subset_list(const ablate_settings& settings, options limits, std::vector<stats::pruning> baseline,
+                bool has_dominance)
+        : limits_(std::move(limits)), baseline_(std::move(baseline)) {
+        for (const std::string& name : settings.among) find_pruning(baseline_, name);
         for (const stats::pruning& each : baseline_) {
             const bool unused = &each == &baseline_.back() && !has_dominance;
-            if (settings_.among.empty() ? !unused : has(settings_.among, each.name)) varied_.emplace_back(each.name);
+            if (settings.among.empty() ? !unused : has(settings.among, each.name)) varied_.emplace_back(each.name);
         }
-        if (!settings_.only_subsets.empty()) {
-            for (const names& on : settings_.only_subsets) add(on);
-        } else if (settings_.subsets == subsets::each_switched) {
+        if (!settings.only_subsets.empty()) {
+            for (const names& on : settings.only_subsets) add(on);
+        } else if (settings.subsets == subsets::each_switched) {
             for (const std::string& name : varied_) add_switched(name);
-        } else if (settings_.subsets == subsets::each_alone) {
+        } else if (settings.subsets == subsets::each_alone) {
             add({});
             for (const std::string& name : varied_) add({name});
         } else {
@@ -97,13 +59,19 @@ private:
         }
     }
 
+private:
+    using names = std::vector<std::string>;
+    static constexpr std::size_t max_for_all_subsets = 12;
+
+    static bool has(const names& some, std::string_view name) { return std::ranges::find(some, name) != some.end(); }
+
     void add_switched(const std::string& switched) {
         names on;
         for (const std::string& name : varied_) {
             if (find_pruning(baseline_, name).on != (name == switched)) on.push_back(name);
         }
         add(on);
-        subsets_.back().label = joined({has(on, switched) ? "with " : "without ", switched});
+        all.back().label = joined({has(on, switched) ? "with " : "without ", switched});
     }
 
     void add_all() {
@@ -129,47 +97,13 @@ private:
             const bool wanted = has(on, each.name) || (each.on && !has(varied_, each.name));
             (wanted ? added.chosen.with : added.chosen.without).emplace_back(each.name);
         }
-        subsets_.push_back(std::move(added));
+        all.push_back(std::move(added));
     }
 
-    ablate_settings settings_;
     options limits_;
-    std::vector<stats::pruning> baseline_;  // the prunings as the options leave them
-    names varied_;                          // those that are switched
-    std::vector<subset> subsets_;
+    std::vector<stats::pruning> baseline_;
+    names varied_;  // the prunings that are switched
 };
-
-// A search's answer is its value, and an exploration's is its layers.
-template <class Result>
-const auto& answer_of(const Result& result) {
-    if constexpr (requires { result.layers; }) {
-        return result.layers;
-    } else {
-        return result.value;
-    }
-}
-
-template <class V>
-bool answers_differ(const std::optional<V>& a, const std::optional<V>& b) {
-    return a && b ? clearly_differ(*a, *b) : a || b;
-}
-inline bool answers_differ(const std::vector<std::size_t>& a, const std::vector<std::size_t>& b) { return a != b; }
-
-template <class Driver, class Problem>
-auto ablate_one(auto& shared, const Driver& driver, const Problem& problem) {
-    std::optional<std::remove_cvref_t<decltype(answer_of(driver(problem, options{})))>> expected;
-    const auto run = [&](const options& chosen) {
-        const auto result = driver(problem, chosen);
-        const bool finished = result.stopped == stopped::finished;
-        if (finished && !expected) expected.emplace(answer_of(result));
-        return shared.row_of(result.stats, result.stopped, finished && answers_differ(*expected, answer_of(result)));
-    };
-    return shared.measure(run, traits<problem_t<Problem>>::has_dominance);
-}
-
-// A range of problems. A state may be a range too, but it is told apart by its successors() or moves().
-template <class T>
-concept ProblemSet = std::ranges::forward_range<const T> && !MakesEdges<T>;
 
 }  // namespace detail
 
@@ -180,14 +114,15 @@ concept ProblemSet = std::ranges::forward_range<const T> && !MakesEdges<T>;
 template <std::copy_constructible Driver, std::copy_constructible Problems>
 [[nodiscard]] ablation ablate(Driver driver, const Problems& problems, const ablate_settings& settings = {},
                               const options& chosen = {}) {
-    detail::ablator shared(settings, chosen);
-    if constexpr (detail::ProblemSet<Problems>) {
-        ablation total;
-        for (const auto& problem : problems) total += detail::ablate_one(shared, driver, problem);
-        return total;
-    } else {
-        return detail::ablate_one(shared, driver, problems);
-    }
+    const options limits = detail::with_default_limits(chosen);
+    return detail::sum_over(problems, [&]<class Problem>(const Problem& problem) {
+        detail::trial<Problem, std::invoke_result_t<const Driver&, const Problem&, const options&>> trial(problem);
+        const auto first =
+            trial.run(limits.with.empty() && limits.without.empty() ? "default" : "as chosen", driver, limits);
+        for (const auto& each : detail::subset_list(settings, limits, first.prunings, trial.has_dominance).all)
+            trial.run(each.label, driver, each.chosen);
+        return trial.finish();
+    });
 }
 
 // The same with only options. Their type is a template parameter only so that a bare {} chooses the overload above.
@@ -200,8 +135,7 @@ template <std::copy_constructible Driver, std::copy_constructible Problems, std:
 template <std::copy_constructible Driver, std::copy_constructible Problems>
 [[nodiscard]] ablation ablate(Driver driver, const Problems& problems, const typename Driver::settings& own,
                               const ablate_settings& settings, const options& chosen) {
-    const auto set = [&](const auto& problem, const options& limits) { return driver(problem, own, limits); };
-    return ablate(set, problems, settings, chosen);
+    return ablate(detail::with_settings(driver, own), problems, settings, chosen);
 }
 
 }  // namespace ramify

@@ -22,6 +22,7 @@ struct finding : line<State, Move> {
     std::optional<Value> actual{};
     line<State, Move> onward{};  // from that state: the finish worth `actual`, or the moves that show a hook's fault
     line<State, Move> rival{};   // from a start: the state that it was confused with, if any
+    std::optional<std::uint64_t> problem{};  // of several: its index in the range, or its seed
 };
 
 // How much an audit checked.
@@ -32,14 +33,17 @@ struct audit_coverage {
     bool solved = false;               // the whole problem was solved, and compared with searches without each pruning
     bool exhaustive = false;           // every claim was checked at every reachable state
     ramify::stopped stopped = ramify::stopped::finished;
+    std::uint64_t problems = 1;
 };
 
 namespace detail {
 
 inline std::string coverage_text(const audit_coverage& checked) {
-    if (checked.exhaustive) return joined({"proved: no finding in all ", counted(checked.states, "reachable state")});
+    const std::string of_all = checked.problems == 1 ? "" : " of " + counted(checked.problems, "problem");
+    if (checked.exhaustive)
+        return joined({"proved: no finding in all ", counted(checked.states, "reachable state"), of_all});
     return joined({"no finding in ", counted(checked.states, "state"), " of ", counted(checked.subtrees, "subtree"),
-                   " (", with_commas(checked.whole_subtrees), " searched to the end)",
+                   " (", with_commas(checked.whole_subtrees), " searched to the end)", of_all,
                    checked.solved ? ", nor in solving the whole problem" : "", "; not exhaustive"});
 }
 
@@ -65,6 +69,7 @@ std::string finding_text(const finding<State, Value, Move>& found) {
     for (const std::string& other : found.with) text += ", together with " + other;
     text = escaped(joined({text, found.with.empty() ? " " : ", ", found.what}));
     const auto from_start = [](const std::string& shown) { return shown.empty() ? " the start" : shown; };
+    if (found.problem) text += "\n  in:     problem " + std::to_string(*found.problem);
     text += "\n  here:  " + from_start(line_text(found));
     if (const std::string onward = line_text(found.onward); !onward.empty()) text += "\n  then:  " + onward;
     if (!found.rival.path.empty()) text += "\n  rival: " + from_start(line_text(found.rival));

@@ -55,7 +55,8 @@ std::string drawing(Problem problem, const Label& label, options chosen) {
     using value = typename Problem::value_type;
     if (chosen.node_limit == options{}.node_limit) chosen.node_limit = 100;
     erased_model_impl<Problem> model(std::move(problem));
-    audit_context<value> context(model, chosen, 0);
+    audit_limits limits(chosen);
+    audit_context<value> context(model, limits, 0);
     const ordinal_paths starts = context.starts();
     const reference_search<value> search(context, starts,
                                          {.prunings = context.enabled, .max_work = absent, .for_drawing = true});

@@ -33,7 +33,7 @@ typename Session::callback as_callback([[maybe_unused]] F& on_better) {
         static_assert(Session::solves && std::invocable<F&, const typename Session::result_type&>,
                       "ramify: the last argument is a callback for better solutions, which takes (const auto& result); "
                       "an instance goes in ramify::problem(start, instance)");
-        return std::ref(on_better);
+        return [&on_better](const typename Session::result_type& better) { std::invoke(on_better, better); };
     }
 }
 

@@ -16,14 +16,15 @@ class audit_context {
 public:
     erased_model<V>& model;
     const model_info& info = model.info;
-    audit_limits limits;
+    audit_limits& limits;
     pruning_set enabled = 0;    // the prunings that the options leave on
     pruning_set heuristic = 0;  // the prunings that are not exact, whether on or off
     std::uint64_t work = 0;     // generating one edge to a small state counts 1
+    std::uint64_t comparisons = 0;
 
-    audit_context(erased_model<V>& audited, const options& chosen, std::uint64_t seed)
-        : model(audited), limits(chosen), memory_limit_(chosen.memory_limit), seed_(seed) {
-        set_switches(model.info.prunings, chosen);
+    audit_context(erased_model<V>& audited, audit_limits& shared, std::uint64_t seed)
+        : model(audited), limits(shared), seed_(seed) {
+        set_switches(model.info.prunings, limits.chosen());
         for (std::size_t i = 0; i < info.prunings.size(); ++i) {
             enabled |= pruning_set{info.prunings[i].on} << i;
             heuristic |= pruning_set{!info.prunings[i].exact} << i;
@@ -34,12 +35,12 @@ public:
     // The value of `work` at which a job that starts now must stop. Memory grows with work, so its limit applies too.
     [[nodiscard]] std::uint64_t work_end(std::uint64_t max_work) const {
         constexpr std::uint64_t bytes_per_work = 256;
-        return work + std::min<std::uint64_t>({max_work, memory_limit_ / bytes_per_work, 1U << 30});
+        return work + std::min<std::uint64_t>({max_work, limits.chosen().memory_limit / bytes_per_work, 1U << 30});
     }
     bool must_stop(std::uint64_t end) { return limits.reached(work) || work >= end; }
 
     // A comparison is much cheaper than an edge, so it counts a sixteenth.
-    void count_comparison() { work += ++comparisons_ % 16 == 0; }
+    void count_comparison() { work += ++comparisons % 16 == 0; }
 
     std::uint64_t random() { return mix(mix(seed_, ++random_calls_), 0); }
     std::size_t random_below(std::size_t count) { return static_cast<std::size_t>(random() % count); }
@@ -123,10 +124,9 @@ public:
     }
 
 private:
-    std::size_t memory_limit_;
     std::uint64_t seed_;
     std::uint64_t random_calls_ = 0;
-    std::uint64_t comparisons_ = 0;
+
     double largest_edge_ = 0;
     erased_expansion<V> expansion_;
 };

@@ -14,6 +14,7 @@ public:
         timer_.schedule(limits_, chosen);
     }
 
+    [[nodiscard]] const options& chosen() const { return options_; }
     void count_expansion() { ++limits_.expanded; }
     [[nodiscard]] stopped reason() const { return limits_.reason().value_or(stopped::finished); }
 

@@ -4,6 +4,7 @@
 
 #include <ramify/inspect/audit_report.hpp>
 #include <ramify/inspect/detail/differential_check.hpp>
+#include <ramify/inspect/detail/shrinking.hpp>
 #include <ramify/inspect/detail/subtree_check.hpp>
 
 namespace ramify::detail {
@@ -13,21 +14,23 @@ class auditor {
     using summary = search_summary<V>;
 
 public:
-    auditor(erased_model<V>& model, const options& chosen, std::uint64_t seed, audit_coverage& checked)
-        : context_(model, chosen, seed), checked_(checked) {}
+    // It adds to `checked`, which may be about other problems too.
+    auditor(audit_context<V>& context, audit_coverage& checked) : context_(context), checked_(checked) {}
 
     [[gnu::noinline]] std::vector<erased_finding<V>> run(std::uint64_t work) {
         if (context_.info.has_goal) solve_whole_problem(work / 3);
-        checked_.solved = baseline_.complete;
 
         const bool exhaustive =
-            check_subtree(starts_, work / 24).exhaustive && (!context_.info.has_goal || checked_.solved);
+            check_subtree(starts_, work / 24).exhaustive && (!context_.info.has_goal || baseline_.complete);
 
         const std::uint64_t end = context_.work + work / 3;
         const std::uint64_t work_per_sample = std::clamp<std::uint64_t>(work / 300, 100, 200'000);
         while (!exhaustive && findings_.list.empty() && !context_.must_stop(end)) sample(work_per_sample);
+        for (auto& each : findings_.list) shrink(context_, each, findings_.trusted, work / 24);
         checked_.stopped = context_.limits.reason();
-        checked_.exhaustive = exhaustive && checked_.stopped == stopped::finished;
+        checked_.solved = checked_.solved && baseline_.complete;
+        checked_.exhaustive = checked_.exhaustive && exhaustive && checked_.stopped == stopped::finished;
+        ++checked_.problems;
         return std::move(findings_.list);
     }
 
@@ -162,7 +165,7 @@ private:
         return chosen;
     }
 
-    audit_context<V> context_;
+    audit_context<V>& context_;
     audit_coverage& checked_;
     findings<V> findings_{context_};
     differential_check<V> differential_{context_, findings_};

@@ -11,17 +11,17 @@
 
 namespace ramify::detail {
 
-// What audit and draw require of a model, in the form that a driver states it.
+// What audit, suggest and draw require of a model, in the form that a driver states it.
 struct inspect_requirements {
     template <class Facts, bool Assert>
     static constexpr std::string_view refusal() {
-        RAMIFY_REQUIRE(!Facts::move_only, "audit and draw need a state that can be copied");
+        RAMIFY_REQUIRE(!Facts::move_only, "audit, suggest and draw need a state that can be copied");
         return {};
     }
 };
 
 template <class Problem>
-class erased_model_impl final : public erased_model<typename Problem::value_type> {
+class erased_model_impl : public erased_model<typename Problem::value_type> {
     using typed = model<Problem>;
     using state = typename typed::state;
     using user_state = typename typed::user_state;
@@ -152,6 +152,11 @@ public:
                                              std::uint64_t& work) override {
         return hook_checks<typed>(model_, seed, work).run(at(where.state), where.g);
     }
+
+protected:
+    [[nodiscard]] const user_state& user_state_of(state_id s) const { return typed::view(at(s)); }
+    // Of the last expansion.
+    [[nodiscard]] const typename typed::move& move_of(std::uint32_t ordinal) const { return list_.edges[ordinal].how; }
 
 private:
     static constexpr state_id first_child = state_id{1} << 31;

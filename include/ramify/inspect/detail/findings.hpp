@@ -21,6 +21,7 @@ struct erased_finding {
     std::string what{};
     std::string_view rule{};
     std::vector<std::string_view> with{};
+    pruning_set blamed = 0;  // the prunings that `rule` and `with` name
 
     // Sets `what` for a finish worth `actual` that a pruning loses.
     erased_finding& describe_loss(std::string_view verb = "leaves", std::string_view where = "here") {
@@ -80,6 +81,7 @@ public:
         if (units.empty()) return;
         found.rule = name_of(units.front());
         for (std::size_t i = 1; i < units.size(); ++i) found.with.push_back(name_of(units[i]));
+        found.blamed = wrong;
         trusted &= ~units.front();
         list.push_back(std::move(found));
     }

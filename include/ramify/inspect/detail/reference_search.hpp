@@ -17,6 +17,7 @@ struct reference_settings {
     std::uint32_t beam_width = 0;  // if not 0, it is a beam search, which finds a solution sooner but proves nothing
     double merge_window = 0;       // if not 0, states with equal keys merge only if their g differ by at most this
     bool for_drawing = false;      // keep pruned nodes, and merge only what a driver would
+    std::uint32_t max_depth = 0;   // if not 0, it goes layer by layer, and expands no node of this depth
 };
 
 template <class V>
@@ -74,7 +75,8 @@ private:
         const std::uint64_t end = context_.work_end(settings_.max_work);
         nodes.clear();
         this->negative_edge.reset();
-        open_ = decltype(open_)({settings_.beam_width > 0 || !f_is_bound_, info_.maximising});
+        open_ =
+            decltype(open_)({settings_.beam_width > 0 || settings_.max_depth > 0 || !f_is_bound_, info_.maximising});
         visited_.clear();
         incumbent = absent;
         cutoff_ = settings_.cutoff;
@@ -91,12 +93,13 @@ private:
             const open_entry top = open_.top();
             open_.pop();
             if (nodes[top.id].pruned_by != absent) continue;
+            if (settings_.max_depth > 0 && top.depth == settings_.max_depth) break;
             if (settings_.beam_width > 0) {
                 popped_in_layer_ = std::exchange(layer_, top.depth) == top.depth ? popped_in_layer_ + 1 : 1;
                 if (popped_in_layer_ <= settings_.beam_width) return top.id;
             } else if (!f_is_bound_ || beats_cutoff(top.f)) {
                 return top.id;
-            } else if (!settings_.for_drawing) {
+            } else if (!settings_.for_drawing && settings_.max_depth == 0) {
                 break;
             } else if (uses_bound_ && !model_.goal(nodes[top.id].state)) {
                 nodes[top.id].pruned_by = index_of(info_.bound());

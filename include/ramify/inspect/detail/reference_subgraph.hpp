@@ -8,18 +8,20 @@
 #pragma once
 
 #include <ramify/inspect/detail/audit_tree.hpp>
+#include <span>
 
 namespace ramify::detail {
 
 template <class V>
 struct subgraph_node : audit_node<V> {
+    std::uint32_t depth = 0;
+    std::uint32_t first_arc = 0, end_arc = 0;
     bool on_frontier = true;
 };
 
 template <class V>
 class reference_subgraph : public audit_tree<V, subgraph_node<V>> {
     using tree = audit_tree<V, subgraph_node<V>>;
-    using tree::context_;
 
 public:
     using tree::nodes;
@@ -36,7 +38,7 @@ public:
         bool unbounded = false;      // for a bound: any value may be possible
     };
 
-    std::vector<arc> arcs;  // sorted by `from`
+    std::vector<arc> arcs;
     std::vector<std::uint32_t> root_nodes;
     std::vector<label> best_finish, finish_bound;  // by node
     bool complete = true;                          // there is no frontier, and the labels converged
@@ -49,9 +51,19 @@ public:
         const bool knew = context.model.reads_so_far;
         build(roots, max_work);
         if (knew != context.model.reads_so_far) build(roots, max_work);
-        best_finish.resize(nodes.size());
         finish_bound.assign(nodes.size(), {.unbounded = true});
-        if (context.info.has_goal) label_finishes();
+        if (label_best_finishes()) label_bounds();
+    }
+
+    // Valid until the graph grows.
+    [[nodiscard]] std::span<const arc> arcs_from(std::uint32_t at) const {
+        return {arcs.data() + nodes[at].first_arc, arcs.data() + nodes[at].end_arc};
+    }
+
+    // The node of this very state, or absent.
+    [[nodiscard]] std::uint32_t find(const reached_state<V>& s) const {
+        const auto found = by_hash_.find(context_.state_hash(s));
+        return found != by_hash_.end() && context_.identical(nodes[found->second], s) ? found->second : absent;
     }
 
     // Gives each node the g and the parent of the best path to it, in place of the first path that was found.
@@ -62,6 +74,7 @@ public:
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             if (best[i].via == absent) continue;
             nodes[i].g = *best[i].value;
+            nodes[i].depth = best[i].moves;
             nodes[i].parent = arcs[best[i].via].from;
             nodes[i].ordinal = arcs[best[i].via].ordinal;
         }
@@ -74,54 +87,70 @@ public:
         return path;
     }
 
+protected:
+    using tree::context_;
+
+    // Takes a node off the frontier, if it can be expanded.
+    void expand_node(std::uint32_t at) {
+        nodes[at].first_arc = static_cast<std::uint32_t>(arcs.size());
+        const auto& out = this->expand(at, [&](const audit_node<V>& child, const V& edge) {
+            arcs.push_back({at, find_or_add(child), child.ordinal, edge});
+        });
+        nodes[at].end_arc = static_cast<std::uint32_t>(arcs.size());
+        nodes[at].on_frontier = !out.complete;
+    }
+
+    // Works backwards from the goals. Returns false if there are none, or if the labels do not converge.
+    bool label_best_finishes() {
+        complete = std::ranges::none_of(nodes, &subgraph_node<V>::on_frontier);
+        best_finish.assign(nodes.size(), {});
+        if (!context_.info.has_goal) return false;
+        std::vector<label> best = goal_labels();
+        if (!bellman_ford(best, &arc::to, &arc::from)) {
+            has_improving_cycle = found_cycle_ && sums_exactly<V>;
+            return complete = false;
+        }
+        best_finish = std::move(best);
+        return true;
+    }
+
 private:
     void build(const std::vector<reached_state<V>>& roots, std::uint64_t max_work) {
         const std::uint64_t end = context_.work_end(max_work);
         nodes.clear();
         arcs.clear();
         root_nodes.clear();
+        by_hash_.clear();
         this->negative_edge.reset();
-        hash_map<std::uint64_t, std::uint32_t> by_hash;
-        const auto find_or_add = [&](const audit_node<V>& node) {
-            const std::uint32_t id = this->size();
-            const std::uint32_t first = by_hash.try_emplace(context_.state_hash(node), id).first->second;
-            if (first != id && context_.identical(nodes[first], node)) return first;
-            this->add({node});
-            return id;
-        };
         for (std::uint32_t i = 0; i < roots.size(); ++i) root_nodes.push_back(find_or_add({roots[i], absent, i}));
-        for (std::uint32_t at = 0; at < nodes.size() && !context_.must_stop(end); ++at) {
-            const auto& out = this->expand(at, [&](const audit_node<V>& child, const V& edge) {
-                arcs.push_back({at, find_or_add(child), child.ordinal, edge});
-            });
-            nodes[at].on_frontier = !out.complete;
-        }
-        complete = std::ranges::none_of(nodes, &subgraph_node<V>::on_frontier);
+        for (std::uint32_t at = 0; at < nodes.size() && !context_.must_stop(end); ++at) expand_node(at);
     }
 
-    // Works backwards from the goals. For the bounds, each frontier node counts as the best finish that it could have.
-    void label_finishes() {
-        std::vector<label> bounds(nodes.size());
+    std::uint32_t find_or_add(const audit_node<V>& node) {
+        const std::uint32_t id = this->size();
+        const std::uint32_t first = by_hash_.try_emplace(context_.state_hash(node), id).first->second;
+        if (first != id && context_.identical(nodes[first], node)) return first;
+        this->add({node, node.parent == absent ? 0 : nodes[node.parent].depth + 1});
+        return id;
+    }
+
+    [[nodiscard]] std::vector<label> goal_labels() const {
+        std::vector<label> labels(nodes.size());
         for (std::size_t i = 0; i < nodes.size(); ++i) {
-            if (context_.model.goal(nodes[i].state)) bounds[i].value = V{};
+            if (context_.model.goal(nodes[i].state)) labels[i].value = V{};
         }
-        std::vector<label> best = bounds;
-        if (!bellman_ford(best, &arc::to, &arc::from)) {
-            has_improving_cycle = found_cycle_ && sums_exactly<V>;
-            complete = false;
-            return;
-        }
-        best_finish = std::move(best);
+        return labels;
+    }
+
+    // Each frontier node counts as the best finish that it could have.
+    void label_bounds() {
+        std::vector<label> bounds = complete ? best_finish : goal_labels();
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             if (!nodes[i].on_frontier) continue;
             bounds[i] =
                 context_.info.maximising ? label{.unbounded = true} : label{context_.trivial_bound(nodes[i].state)};
         }
-        if (complete) {
-            finish_bound = best_finish;
-        } else if (bellman_ford(bounds, &arc::to, &arc::from)) {
-            finish_bound = std::move(bounds);
-        }
+        if (complete || bellman_ford(bounds, &arc::to, &arc::from)) finish_bound = std::move(bounds);
     }
 
     // Spreads labels along each arc from its `tail` to its `head`, and returns whether they converged. Dijkstra's
@@ -164,6 +193,7 @@ private:
         return true;
     }
 
+    hash_map<std::uint64_t, std::uint32_t> by_hash_;
     bool found_cycle_ = false;  // in the last call of bellman_ford()
 };
 

@@ -1,6 +1,7 @@
 // Checks every hook and pruning at every state of one subtree, against its reference subgraph with nothing pruned.
 #pragma once
 
+#include <numeric>
 #include <ramify/inspect/detail/findings.hpp>
 #include <ramify/inspect/detail/reference_subgraph.hpp>
 
@@ -18,6 +19,7 @@ public:
             findings_.report_hook({"cycle", "improves the value each time round, somewhere beyond here"}, path_to(0));
         if (const auto edge = graph_.negative_edge) findings_.report_negative_edge(path_to(edge->first), edge->second);
         group_by_key();
+        sort_by_size();
         check_hooks();
         if (info_.ranks) check_ranks();
         check_stored_keys();
@@ -91,6 +93,14 @@ private:
         }
     }
 
+    // Each check reports the first node that fails it, and that should make the shortest finding.
+    void sort_by_size() {
+        by_size_.resize(size());
+        std::iota(by_size_.begin(), by_size_.end(), 0U);
+        std::ranges::stable_sort(by_size_, {},
+                                 [&](auto at) { return graph_.nodes[at].depth + graph_.best_finish[at].moves; });
+    }
+
     // ---- Hooks ----
 
     void check_hooks() {
@@ -135,7 +145,7 @@ private:
     }
 
     void check_bound() {
-        for (std::uint32_t at = 0; at < size(); ++at) {
+        for (const std::uint32_t at : by_size_) {
             if (best_total(at))
                 findings_.check_bound(graph_.nodes[at], *best_total(at), [&] { return finding_at(at); });
         }
@@ -152,7 +162,7 @@ private:
             if (!graph_.finish_bound[at].unbounded) groups[key_group_[at]].push_back(at);
         }
         const std::size_t max_compared = std::max<std::size_t>(16, static_cast<std::size_t>(32 * max_work_ / size()));
-        for (std::uint32_t at = 0; at < size(); ++at) {
+        for (const std::uint32_t at : by_size_) {
             if (!graph_.best_finish[at].value) continue;
             const std::vector<std::uint32_t>& group = groups[key_group_[at]];
             skipped_checks_ = skipped_checks_ || group.size() > max_compared;
@@ -195,8 +205,7 @@ private:
             const std::uint32_t at = queue[next];
             const V g = *distance[key_group_[at]];
             if (graph_.nodes[at].on_frontier) horizon = g;
-            auto out = std::ranges::lower_bound(graph_.arcs, at, {}, &reference_subgraph<V>::arc::from);
-            for (; out != graph_.arcs.end() && out->from == at; ++out) reach(out->to, saturated_sum(g, out->edge));
+            for (const auto& out : graph_.arcs_from(at)) reach(out.to, saturated_sum(g, out.edge));
         }
         for (std::uint32_t at = 0; at < size() && !(horizon && *horizon < g_of(at)); ++at) {
             const std::optional<V>& merged = distance[key_group_[at]];
@@ -228,7 +237,7 @@ private:
         const reference_subgraph<V> pruned(context_, {graph_.nodes.begin(), graph_.nodes.end()}, rules,
                                            (complete() ? 4 : 1) * max_work_);
         skipped_checks_ = skipped_checks_ || !pruned.complete;
-        for (std::uint32_t at = 0; at < size(); ++at) {
+        for (std::uint32_t at : by_size_) {
             const bool lost = loses(at, pruned, at, exact);
             if (!lost && !gains(at, pruned, at)) continue;
             while (lost && graph_.best_finish[at].via != absent) {  // go on to the last state that loses this finish
@@ -272,6 +281,7 @@ private:
     typename erased_model<V>::scope scope_{model_};
     reference_subgraph<V> graph_{context_, context_.last_states(roots_), 0, max_work_};
     std::vector<std::uint32_t> key_group_;  // for each node, the first node with the same key
+    std::vector<std::uint32_t> by_size_;    // the nodes, by the moves to them plus those of their best finish
     bool skipped_checks_ = false;           // some check was sampled or ran out of work
 };
 

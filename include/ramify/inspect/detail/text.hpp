@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ramify/detail/reflect/text.hpp>
+#include <utility>
 
 #include <cstdint>
 #include <string>
@@ -12,6 +13,14 @@ namespace ramify::detail {
 inline std::string joined(std::initializer_list<std::string_view> parts) {
     std::string text;
     for (const std::string_view part : parts) text += part;
+    return text;
+}
+
+// The text of each item, with a separator between.
+std::string listed(const auto& items, std::string_view separator, auto text_of) {
+    std::string text;
+    bool first = true;
+    for (const auto& item : items) text.append(std::exchange(first, false) ? "" : separator).append(text_of(item));
     return text;
 }
 

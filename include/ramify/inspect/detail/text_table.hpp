@@ -16,10 +16,16 @@ inline std::string time_text(double seconds) {
     return number_text(amount, std::chars_format::fixed, amount < 10 ? 2 : 1) + (seconds < 1 ? " ms" : " s");
 }
 
+inline std::string percent_text(double share) { return number_text(100 * share, std::chars_format::fixed, 2) + '%'; }
+
 inline std::string size_text(std::size_t bytes) {
     const double kibibytes = static_cast<double>(bytes) / 1024;
     const bool small = kibibytes < 1024;
     return number_text(small ? kibibytes : kibibytes / 1024, std::chars_format::fixed, 1) + (small ? " KiB" : " MiB");
+}
+
+void append_columns(std::same_as<text_table> auto& cells, const text_table& more) {
+    for (std::size_t i = 0; i < cells.size(); ++i) cells[i].insert(cells[i].end(), more[i].begin(), more[i].end());
 }
 
 std::string aligned_text(const std::same_as<text_table> auto& cells) {
@@ -56,12 +62,14 @@ std::string markdown_text(const std::same_as<text_table> auto& cells) {
     return text;
 }
 
-// A spreadsheet would run a cell that begins like a formula, unless an apostrophe comes first.
+// A spreadsheet would run a name that begins like a formula, unless an apostrophe comes first.
 std::string csv_text(const std::same_as<text_table> auto& cells) {
     std::string text;
     for (const auto& row : cells) {
         for (const std::string& cell : row) {
-            const std::string safe = (cell.find_first_of("=+-@") == 0 ? "'" : "") + escaped(cell, "\"", {"\"\""});
+            const bool figures = &cell != &row.front() && &row != &cells.front();
+            const std::string safe =
+                (!figures && cell.find_first_of("=+-@") == 0 ? "'" : "") + escaped(cell, "\"", {"\"\""});
             text += safe.find_first_of("\",") == std::string::npos ? safe : joined({"\"", safe, "\""});
             text += &cell == &row.back() ? '\n' : ',';
         }
@@ -71,6 +79,12 @@ std::string csv_text(const std::same_as<text_table> auto& cells) {
 
 inline std::string json_string(std::string_view text) {
     return joined({"\"", escaped(text, "\"\\\n\t", {"\\\"", "\\\\", "\\n", "\\t"}), "\""});
+}
+
+// Members of an object, whose values are JSON already.
+inline std::string json_members(std::initializer_list<std::string_view> names, const std::vector<std::string>& values) {
+    auto value = values.begin();
+    return listed(names, ",", [&](std::string_view name) { return joined({json_string(name), ":", *value++}); });
 }
 
 }  // namespace ramify::detail

@@ -1,6 +1,7 @@
 // An ablation's bar chart as SVG, on a log scale. A changed answer or a limit shows in text too, not only in colour.
 #pragma once
 
+#include <ramify/inspect/detail/svg.hpp>
 #include <ramify/inspect/detail/text.hpp>
 
 #include <algorithm>
@@ -17,7 +18,7 @@ struct chart_bar {
 };
 
 template <class = void>
-class bar_chart {
+class bar_chart : svg_shapes {
 public:
     // The first bar is the one that the others are compared with.
     bar_chart(std::string_view title, std::string_view axis_label, std::vector<chart_bar> bars)
@@ -37,35 +38,14 @@ public:
     }
 
     [[nodiscard]] std::string svg() const {
-        const int height = bottom() + 56;
-        std::string out = joined({R"(<svg xmlns="http://www.w3.org/2000/svg" role="img")", attribute("width", width_),
-                                  attribute("height", height), R"( viewBox="0 0 )", std::to_string(width_), " ",
-                                  std::to_string(height), R"(" font-family="sans-serif" font-size="12">)", "\n<title>",
-                                  xml_escaped(title_), "</title>\n", stripes("limited", amber), stripes("both", red),
-                                  box(0, 0, width_, height, "#fff")});
-        out += text(margin, 28, title_, R"( font-size="16" font-weight="bold")");
-        out += legend() + axis();
+        std::string out = stripes("limited", amber) + stripes("both", red) + legend() + axis();
         for (std::size_t i = 0; i < bars_.size(); ++i) out += row(bars_[i], top + static_cast<int>(i) * row_height);
-        return out + "</svg>\n";
+        return document(width_, bottom() + 56, title_, out);
     }
 
 private:
-    static constexpr int margin = 16, top = 68, row_height = 26, bar_height = 16, plot_width = 480;
+    static constexpr int top = 68, row_height = 26, bar_height = 16, plot_width = 480;
     static constexpr std::string_view blue = "#4477aa", amber = "#d99100", red = "#c62828";
-
-    static int width_of(std::string_view words) { return static_cast<int>(utf8_length(words) * 15 / 2); }
-    static std::string attribute(std::string_view name, int value) {
-        return joined({" ", name, "=\"", std::to_string(value), "\""});
-    }
-
-    static std::string text(int x, int y, std::string_view words, std::string_view style = {}) {
-        return joined({"<text", attribute("x", x), attribute("y", y), style, ">", xml_escaped(words), "</text>\n"});
-    }
-
-    static std::string box(int x, int y, int width, int height, std::string_view fill) {
-        return joined({"<rect", attribute("x", x), attribute("y", y), attribute("width", width),
-                       attribute("height", height), " fill=\"", fill, "\"/>\n"});
-    }
 
     static std::string stripes(std::string_view name, std::string_view colour) {
         return joined({"<pattern id=\"", name, R"*(" width="6" height="6" patternUnits="userSpaceOnUse")*",
@@ -97,7 +77,6 @@ private:
     }
 
     [[nodiscard]] std::string axis() const {
-        constexpr std::string_view centred = R"( text-anchor="middle" fill="#555")";
         std::string out;
         for (int decade = first_decade_; decade <= last_decade_; ++decade) {
             const int x = x_of(std::pow(10.0, decade));
