@@ -14,6 +14,7 @@ namespace {
 struct Race {
     const char* program;
     const char* shape;
+    double aim = 1.6;
 };
 
 constexpr std::array races{
@@ -30,6 +31,7 @@ constexpr std::array races{
     Race{"lamps", "a table by explore"},
     Race{"queens", "branch_and_bound in place"},
     Race{"salesman", "bfs with values and ranks"},
+    Race{"cargo", "bfs with two resources", 2},
 };
 
 std::vector<double>& ratios() {
@@ -39,7 +41,7 @@ std::vector<double>& ratios() {
 
 void race(benchmark::State& state, const Race& chosen) {
     bench::row(state, std::string(chosen.program) + ": " + chosen.shape);
-    bench::at_most(state, "ratio", 1.6);
+    bench::at_most(state, "ratio", chosen.aim);
     bench::at_most(state, "memory_ratio", 2.5);
     const std::string program = std::string("bench/races/") + chosen.program;
     bench::compare(

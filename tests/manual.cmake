@@ -82,7 +82,7 @@ file(CONFIGURE OUTPUT manual/recipes.hpp CONTENT "@recipes@" @ONLY)
 ramify_test(manual/recipes_test.cpp)
 target_include_directories(recipes_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
 target_compile_options(recipes_test PRIVATE -Og -Wno-sign-conversion)
-target_link_libraries(recipes_test PRIVATE ramify_checked)
+target_link_libraries(recipes_test PRIVATE ramify_checked ramify_process)
 
 # The code that suggest prints is pasted into the models that it was found for, which are then solved again.
 add_executable(pasted_code manual/pasted_test.cpp)

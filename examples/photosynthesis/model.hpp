@@ -24,7 +24,7 @@ public:
         : position_(Position::of(outlook, game)), asleep_(game.players[0].asleep) {}
 
     void successors(const Outlook& outlook, auto&& emit) const {
-        if (goal(outlook)) return;
+        if (terminal(outlook)) return;
         Line now = *this;
         if (turn_ == 0 && outlook.settings.fitted_value) now.rescore(outlook);  // its value is that of the next morning
         const auto offer = [&](Action action, int price) {
@@ -36,7 +36,7 @@ public:
         if (!asleep_) affordable_actions(outlook, offer);
     }
 
-    [[nodiscard]] bool goal(const Outlook& outlook) const { return position_.day == outlook.end; }
+    [[nodiscard]] bool terminal(const Outlook& outlook) const { return position_.day == outlook.end; }
     [[nodiscard]] Value score() const { return score_; }
     [[nodiscard]] int stage(const Outlook& outlook) const { return outlook.settings.stages ? position_.day : 0; }
     [[nodiscard]] std::size_t niche() const { return grew_ ? 1 : 0; }

@@ -84,7 +84,7 @@ private:
         const auto& found = search_.run(options);
         scored_ += found.stats.generated;
         nodes_left_ -= std::min(nodes_left_, found.stats.expanded);
-        return found ? found.moves : found.closest.moves;
+        return found.moves;
     }
 
     using Search = ramify::search_for<ramify::beam, ramify::problem_for<Line, Outlook>>;

@@ -147,6 +147,8 @@ public:
     auto undo(auto f) const { return with<undo_hook>(std::move(f)); }
     auto score_after(auto f) const { return with<score_after_hook>(std::move(f)); }
     auto key_after(auto f) const { return with<key_after_hook>(std::move(f)); }
+    auto stage_after(auto f) const { return with<stage_after_hook>(std::move(f)); }
+    auto terminal(auto f) const { return with<terminal_hook>(std::move(f)); }
     auto save(auto f) const { return with<save_hook>(std::move(f)); }
     auto load(auto f) const { return with<load_hook>(std::move(f)); }
 

@@ -3,6 +3,8 @@
 
 #include <compare>
 #include <concepts>
+#include <iosfwd>
+#include <type_traits>
 
 namespace ramify {
 
@@ -38,5 +40,48 @@ struct lex {
 
 template <class A, class B>
 lex(A, B) -> lex<A, B>;
+
+// The value of a path that is worth its largest edge, such as the most stacks that are ever open. No edge may be
+// negative.
+template <class T>
+    requires std::is_arithmetic_v<T>
+struct peak {
+    T value{};
+
+    peak() = default;
+    constexpr peak(T amount) : value(amount) {}  // NOLINT(google-explicit-constructor)
+
+    friend constexpr peak operator+(peak a, peak b) { return a.value < b.value ? b : a; }
+    friend constexpr auto operator<=>(const peak&, const peak&) = default;
+
+    template <class Traits>
+    friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, peak shown) {
+        return out << +shown.value;
+    }
+};
+
+namespace detail {
+
+// The number in a peak, and any other value as it is.
+template <class V>
+const V& number_of(const V& value) {
+    return value;
+}
+template <class T>
+const T& number_of(const peak<T>& value) {
+    return value.value;
+}
+
+template <class V>
+struct number_in : std::type_identity<V> {};
+template <class T>
+struct number_in<peak<T>> : std::type_identity<T> {};
+template <class V>
+using number_t = typename number_in<V>::type;
+
+template <class V>
+inline constexpr bool is_peak = !std::same_as<number_t<V>, V>;
+
+}  // namespace detail
 
 }  // namespace ramify

@@ -1,5 +1,6 @@
 // The programs of docs/recipes.md print what they promise, and agree with plain solvers that do without the library.
 #include <doctest/doctest.h>
+#include <fstream>
 
 #include <algorithm>
 #include <array>
@@ -16,6 +17,7 @@
 #include <vector>
 
 #include "recipes.hpp"  // made by ../manual.cmake: each program in a namespace, with run() for main()
+#include "support/process.hpp"
 
 namespace {
 
@@ -93,33 +95,6 @@ std::set<Words> shortest_ladders(std::set<std::string> unused, const std::string
     return ladders;
 }
 
-// Every order of the valves, with every place at which the partner's share may begin.
-int most_flow(const valves::Valves& all) {
-    std::vector<int> order(all.size() + 1);
-    std::iota(order.begin(), order.end(), -1);
-    int most = 0;
-    do {
-        valves::Valve at{};
-        int minute = 0, flow = 0;
-        for (const int i : order) {
-            const valves::Valve to = i < 0 ? valves::Valve{} : all[i];
-            minute = i < 0 ? 0 : minute + std::abs(to.x - at.x) + std::abs(to.y - at.y) + 1;
-            flow += std::max(0, 26 - minute) * to.flow;
-            at = to;
-        }
-        most = std::max(most, flow);
-    } while (std::ranges::next_permutation(order).found);
-    return most;
-}
-
-int longest_from(const longest_path::Map& map, int at, unsigned seen) {
-    if (at + 1 == std::ssize(map)) return 0;
-    int longest = INT_MIN;
-    for (const auto& [to, length] : map[at].trails)
-        if (!(seen >> to & 1)) longest = std::max(longest, length + longest_from(map, to, seen | 1U << to));
-    return longest;
-}
-
 // One step at a time, on a picture of the boxes. A push costs 1000 more than a step; -1 if there is no way.
 int pushes_and_steps(const sokoban::Level& level) {
     using Position = std::pair<int, std::string>;
@@ -153,7 +128,7 @@ long best_packing(const std::vector<knapsack::Item>& items, long capacity) {
     return best.back();
 }
 
-int least_tardiness(const std::vector<tardiness::Job>& jobs) {
+int least_tardiness(const std::vector<windows::Job>& jobs) {
     std::vector<int> least(1U << jobs.size(), INT_MAX), end(least.size());
     least[0] = 0;
     for (unsigned done = 0; done < least.size(); ++done) {
@@ -165,6 +140,40 @@ int least_tardiness(const std::vector<tardiness::Job>& jobs) {
         }
     }
     return least.back();
+}
+
+// The least of value(order) over all orders of so many things.
+int least_over_orders(std::size_t count, auto value) {
+    std::vector<std::size_t> order(count);
+    std::iota(order.begin(), order.end(), 0U);
+    int least = INT_MAX;
+    do {
+        least = std::min(least, value(order));
+    } while (std::ranges::next_permutation(order).found);
+    return least;
+}
+
+int stations_in_order(const std::vector<line_balancing::Task>& tasks, const std::vector<std::size_t>& order) {
+    line_balancing::Set done;
+    int stations = 0, idle = 0;
+    for (const std::size_t i : order) {
+        if ((tasks[i].after & ~done).any()) return INT_MAX;
+        if (tasks[i].time > idle) ++stations, idle = line_balancing::cycle;
+        idle -= tasks[i].time;
+        done.set(i);
+    }
+    return stations;
+}
+
+int stacks_in_order(const std::vector<open_stacks::Set>& products, const std::vector<std::size_t>& order) {
+    std::size_t most = 0;
+    for (std::size_t now = 0; now < order.size(); ++now) {
+        open_stacks::Set begun, unfinished;
+        for (std::size_t i = 0; i <= now; ++i) begun |= products[order[i]];
+        for (std::size_t i = now; i < order.size(); ++i) unfinished |= products[order[i]];
+        most = std::max(most, (begun & unfinished).count());
+    }
+    return static_cast<int>(most);
 }
 
 // What a route collects, or -1 if it leaves the board.
@@ -213,25 +222,14 @@ TEST_CASE("word ladders") {
     }
 }
 
-TEST_CASE("valves") {
-    CHECK(output_of(valves::run) == valves::prints);
-    Dice roll;
-    for (int size = 1; size <= 7; ++size) {
-        valves::Valves all(size);
-        for (valves::Valve& valve : all) valve = {roll(17) - 8, roll(17) - 8, 1 + roll(25)};
-        CHECK(valves::most_for_two(all) == most_flow(all));
-    }
-}
-
-TEST_CASE("longest path") {
-    CHECK(output_of(longest_path::run) == longest_path::prints);
-    Dice roll;
-    for (int size = 2; size <= 20; ++size) {
-        longest_path::Map map(size);
-        for (int i = 1; i < size; ++i)
-            for (const int other : {i - 1, roll(i)}) longest_path::join(map, i, other, 1 + roll(400));
-        CHECK(longest_path::longest_hike(map).value == longest_from(map, 0, 1));
-    }
+TEST_CASE("counting") {
+    CHECK(output_of(counting::run) == counting::prints);
+    const counting::Coins coins{7, 2, 5, 11};
+    std::vector<std::uint64_t> ways(60);
+    ways[0] = 1;
+    for (const int coin : coins)
+        for (std::size_t amount = coin; amount < ways.size(); ++amount) ways[amount] += ways[amount - coin];
+    for (int amount = 0; amount < std::ssize(ways); ++amount) CHECK(counting::ways(amount, coins) == ways[amount]);
 }
 
 TEST_CASE("sokoban") {
@@ -264,23 +262,65 @@ TEST_CASE("knapsack") {
     }
 }
 
-TEST_CASE("tardiness") {
-    CHECK(output_of(tardiness::run) == tardiness::prints);
+TEST_CASE("line balancing") {
+    CHECK(output_of(line_balancing::run) == line_balancing::prints);
     Dice roll;
-    for (int size = 1; size <= 16; ++size) {
-        std::vector<tardiness::Job> jobs(size);
-        for (tardiness::Job& job : jobs) job = {1 + roll(40), roll(15 * size), 1 + roll(10)};
-        const int least = least_tardiness(jobs);
-        int last = INT_MAX;
-        const auto best = tardiness::schedule(jobs, [&](const auto& better) {
-            CHECK(*better.bound <= least);
-            CHECK(*better.value < last);
-            last = *better.value;
-        });
-        CHECK(best.value == last);
-        CHECK(least <= last);
-        CHECK(99 * last <= 100 * least);
+    for (int round = 0; round < 20; ++round) {
+        std::vector<line_balancing::Task> tasks(7);
+        for (std::size_t i = 0; i < tasks.size(); ++i) tasks[i] = {200 + roll(600), roll(1 << i) & roll(1 << i)};
+        const auto stations = [&](const auto& order) { return stations_in_order(tasks, order); };
+        CHECK(line_balancing::balance(tasks).value == least_over_orders(tasks.size(), stations));
     }
+}
+
+TEST_CASE("open stacks") {
+    CHECK(output_of(open_stacks::run) == open_stacks::prints);
+    Dice roll;
+    for (int round = 0; round < 20; ++round) {
+        std::vector<open_stacks::Set> products(6);
+        for (open_stacks::Set& product : products) product = roll(1024) & roll(1024);
+        const auto stacks = [&](const auto& order) { return stacks_in_order(products, order); };
+        const auto best = open_stacks::fewest_stacks(products, 10, [](const auto& /*better*/) {});
+        CHECK(best.value == static_cast<std::size_t>(least_over_orders(products.size(), stacks)));
+    }
+}
+
+TEST_CASE("open stacks: the public instances") {
+    const auto folder = support::find_shared_data("open_stacks");
+    if (!folder) return void(std::cout << "SKIPPED: the open stacks instances, which are in ../shared/data\n");
+    std::ifstream list(*folder / "expected.tsv");
+    list.ignore(100, '\n');
+    std::string name;
+    int proved = 0;
+    for (std::size_t fewest = 0; list >> name >> fewest;) {
+        INFO(name);
+        std::ifstream file(*folder / name);
+        std::string digits(std::istreambuf_iterator<char>(file), {});
+        std::ranges::replace_if(digits, [](char c) { return c < '0' || c > '9'; }, ' ');
+        std::istringstream in(digits);
+        std::size_t customers = 0, count = 0;
+        in >> customers >> count;
+        std::vector<open_stacks::Set> products(count);
+        for (std::size_t i = 0, wanted = 0; in >> wanted; ++i) products[i % count][i / count] = wanted == 1;
+        const auto best = open_stacks::fewest_stacks(products, customers, [](const auto& /*better*/) {});
+        CHECK(best.value == fewest);
+        proved += best.status == ramify::status::optimal;
+    }
+    CHECK(proved == 48);
+}
+
+TEST_CASE("windows") {
+    Dice roll;
+    for (int size = 1; size <= 12; ++size) {
+        std::vector<windows::Job> jobs(size);
+        for (windows::Job& job : jobs) job = {1 + roll(40), 1 + roll(10), roll(15 * size)};
+        const int least = least_tardiness(jobs);
+        CHECK(windows::improve(jobs, std::chrono::milliseconds(1)) >= least);
+        CHECK(least_tardiness(jobs) == least);  // they are still the same jobs
+        windows::reorder(jobs, 0, jobs.size(), 1000);
+        CHECK(windows::nothing_placed(jobs).estimate(jobs) == least);
+    }
+    CHECK(std::stoi(output_of(windows::run)) > 0);
 }
 
 TEST_CASE("game planner") {

@@ -71,7 +71,8 @@ struct basic_ablation {
     using row = measured_row;
 
     std::size_t problems = 0;
-    std::vector<row> rows{};  // the first has the prunings as the options leave them
+    std::vector<row> rows{};                // the first has the prunings as the options leave them
+    std::string_view heading = "prunings";  // of the labels
 
     // Adds the measurements of the same subsets on other problems.
     basic_ablation& operator+=(const basic_ablation& other) {
@@ -94,7 +95,7 @@ struct basic_ablation {
     }
 
     // A bar chart of expansions on a log scale, as a self-contained file.
-    [[nodiscard]] std::string svg(std::string_view title = "What each pruning saves") const {
+    [[nodiscard]] std::string svg(std::string_view title = {}) const {
         std::vector<chart_bar> bars;
         for (const row& each : rows) {
             std::string note = joined({with_commas(each.expanded), " in ", time_text(each.seconds)});
@@ -107,6 +108,7 @@ struct basic_ablation {
             bars.push_back({each.label, static_cast<double>(each.expanded), note, each.changed > 0, each.limited > 0});
         }
         const std::string axis = joined({"states expanded on ", counted(problems, "problem"), " (log scale)"});
+        if (title.empty()) title = heading == "prunings" ? "What each pruning saves" : "What each contender expands";
         return bar_chart(title, axis, bars).svg();
     }
 
@@ -130,8 +132,9 @@ private:
 
     [[nodiscard]] text_table cells_for_people() const {
         const bool one = problems == 1;
-        text_table all{{"prunings", "expanded", "x", "time", "memory", "changed", "limited", "solved", "better",
-                        "worse", "gap", one ? "value" : "mean value", one ? "bound" : "mean bound", "to best"}};
+        text_table all{{std::string(heading), "expanded", "x", "time", "memory", "changed", "limited", "solved",
+                        "better", "worse", "gap", one ? "value" : "mean value", one ? "bound" : "mean bound",
+                        "to best"}};
         for (const row& each : rows) all.push_back(rounded_figures(each));
         append_columns(all, hits(with_commas, "off"));
         return all;
@@ -139,7 +142,7 @@ private:
 
     // A cell about runs has an entry for each problem, with spaces between.
     [[nodiscard]] text_table exact_cells() const {
-        text_table all{{"prunings", "expanded", "generated", "seconds", "peak_bytes", "changed", "limited"}};
+        text_table all{{std::string(heading), "expanded", "generated", "seconds", "peak_bytes", "changed", "limited"}};
         text_table quality{{"solved", "better", "worse", "mean_gap", "values", "bounds", "statuses", "run_seconds",
                             "seconds_to_best"}};
         for (const row& each : rows) {

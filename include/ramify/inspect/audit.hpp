@@ -44,7 +44,7 @@ public:
     void add_range(const auto& problems) {
         const auto count = static_cast<std::uint64_t>(std::ranges::distance(problems));
         if (count == 0) fail("audit was given no problems");
-        const std::uint64_t each = std::max(settings_.work / (1 + (count - 1) / rounds), least_work());
+        const std::uint64_t each = std::max(settings_.work / (1 + (count - 1) / 5), least_work());
         std::uint64_t index = 0;
         for (auto next = std::ranges::begin(problems); index < count && !stopped(); ++next)
             add(ramify::problem(*next), each, index++);

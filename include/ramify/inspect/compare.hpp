@@ -46,11 +46,13 @@ template <std::copy_constructible Problems, class Problem = detail::element_prob
                                const std::vector<contender<std::type_identity_t<Problem>>>& contenders,
                                const options& chosen = {}) {
     const options limits = detail::with_default_limits(chosen);
-    return detail::sum_over(problems, [&](const Problem& problem) {
+    ablation measured = detail::sum_over(problems, [&](const Problem& problem) {
         detail::trial<Problem, result_for<Problem>> trial(problem);
         for (const contender<Problem>& each : contenders) trial.run(each.name, each.search, limits);
         return trial.finish();
     });
+    measured.heading = "contender";
+    return measured;
 }
 
 }  // namespace ramify

@@ -22,6 +22,8 @@ template <class Problem>
 class suggester {
     using value = typename Problem::value_type;
     using move = typename Problem::move_type;
+    using facts = traits<Problem>;
+    static constexpr bool merges_already = facts::has_dominance || facts::template has<key_hook>;
 
 public:
     suggestions<move> found;
@@ -62,6 +64,7 @@ private:
             return say(
                 "The state is not a plain struct of up to 12 integers or arrays of them, so its fields were not "
                 "examined.\n");
+        if (!facts::has_goal) return say("The model has no goal, so its fields were not examined.\n");
         const field_search<value> fields(context_, sample_, layout, work_);
         found.proved = found.proved && fields.exhaustive;
         if (fields.roles != field_roles(layout.fields.size(), field_role::key)) {
@@ -72,6 +75,9 @@ private:
                     "A search lost a known solution, so no field is proposed. The model's own hooks may be wrong: "
                     "audit it.\n");
             }
+            const search_cost& proposed = saved.taken.empty() ? saved.with_key : saved.taken.back().after;
+            if (merges_already && !proposed.expands_less_than(saved.as_written))
+                return say("The model's own key and dominance do as well as any that was found.\n");
             for (std::size_t field = 0; field < layout.fields.size(); ++field) {
                 if (saved.chosen[field] == field_role::ignored) found.ignorable.push_back(field);
                 if (is_resource(saved.chosen[field]))
@@ -79,6 +85,8 @@ private:
             }
             say(fields_text(layout, fields, saved));
             if (!fields.exhaustive) found.code = "// Check these with ramify::audit.\n";
+            if (merges_already)
+                found.code += "// They replace the state's own key() and its resource() or dominates().\n";
             found.code += field_code(layout, saved.chosen);
         }
         say(undecided_text(fields));
@@ -94,13 +102,13 @@ private:
         say(pairs_text(pairs, model_.moves));
         if (!move_code<move>::possible)
             return say("Moves of this type cannot be written as code, so write the skip_move yourself.\n");
-        using facts = traits<Problem>;
-        const bool alone =
-            found.code.empty() && context_.info.rules() == 0 && !facts::has_dominance && !facts::template has<key_hook>;
+
+        const bool alone = found.code.empty() && context_.info.rules() == 0 && !merges_already;
         const bool is_exact = found.proved && alone;
         if (!is_exact)
             found.code += "// Switch it on with {.with = {\"move-pairs\"}}, and check it with ramify::audit.\n";
-        found.code += pair_code<move>(found.move_pairs, is_exact);
+        if (context_.info.rules() != 0) found.code += "// Add the state's own rules to this tuple.\n";
+        found.code += pair_code<move>(found.move_pairs, is_exact, hooks<Problem>::has_instance);
     }
 
     std::uint64_t work_;

@@ -8,7 +8,7 @@ namespace ramify::detail::distributed {
 
 struct bfs_spec : shard_spec<detail::bfs_spec> {
     template <class Context, class Model = typename Context::model_type>
-    using store = std::conditional_t<Model::has_resource, node_layers<Context>, bfs_store<Context>>;
+    using store = std::conditional_t<Model::template has<resource_hook>, node_layers<Context>, bfs_store<Context>>;
     template <class Context>
     using engine = layered_engine<breadth_first<Context, store<Context>, true>, true>;
 };

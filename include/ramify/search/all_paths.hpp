@@ -12,6 +12,13 @@ struct all_paths_spec : driver_spec {
     static constexpr std::string_view name = "all_paths";
     template <class Context>
     using engine = tie_finder<Context>;
+
+    template <class Facts, bool Assert>
+    static constexpr std::string_view refusal() {
+        RAMIFY_REQUIRE(!has_peak<typename Facts::value>,
+                       "all_paths needs values that add up, and a peak takes the largest edge");
+        return driver_spec::refusal<Facts, Assert && !has_peak<typename Facts::value>>();
+    }
 };
 
 }  // namespace detail

@@ -22,10 +22,10 @@ struct beam_spec : driver_spec {
 
     template <class Facts, bool Assert>
     static constexpr std::string_view refusal() {
-        RAMIFY_REQUIRE(!Facts::has_preview || (Facts::beam_in_place && !Facts::has_stage && !Facts::has_niche &&
+        RAMIFY_REQUIRE(!Facts::has_preview || (Facts::beam_in_place && !Facts::has_niche &&
                                                !Facts::rule_facts::any(rule_kind::drop_state)),
                        "score_after needs moves, apply and undo, and no hook or rule that looks at the next state: "
-                       "successors, dominates, stage, niche, drop_state, rewrite");
+                       "successors, dominates, niche, drop_state, rewrite");
         return {};
     }
 };

@@ -13,6 +13,13 @@ struct k_best_spec : driver_spec {
     using settings = k_best_settings;
     template <class Context>
     using engine = path_ranker<Context>;
+
+    template <class Facts, bool Assert>
+    static constexpr std::string_view refusal() {
+        RAMIFY_REQUIRE(!has_peak<typename Facts::value>,
+                       "k_best needs values that add up, and a peak takes the largest edge");
+        return driver_spec::refusal<Facts, Assert && !has_peak<typename Facts::value>>();
+    }
 };
 
 }  // namespace detail

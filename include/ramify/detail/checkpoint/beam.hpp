@@ -41,7 +41,7 @@ public:
         const bool remembers_stages = model::has_stage && layers.depth_limit == no_node && file.version >= 2;
         if (remembers_stages) file(layers.layers_in_stage);
         if (!layers.layered() || remembers_stages)
-            pass_nodes(file, layers.remembered, remembered{&file, &search.model});
+            pass_nodes(file, layers.remembered.recent, remembered{&file, &search.model});
     }
 
 private:

@@ -65,7 +65,7 @@ private:
         while (file.flag(false)) {
             auto s = file.load_state(search.model);
             file(g);
-            open.add(g, g, enter(store, s, g, file.link_to({}, store.links.size())));
+            open.add(g, decltype(engine::entry::priority){}, enter(store, s, g, file.link_to({}, store.links.size())));
         }
         std::sort(open.begin(), open.end(), [](const auto& a, const auto& b) { return a.item < b.item; });
         for (const auto& each : open) best.reopen(each.item, each.g);

@@ -43,12 +43,12 @@ auto ordered_bits(V value) {
 }
 
 // `Guided` is false where equal priorities have equal values so far, as in Dijkstra's algorithm.
-template <Value V, sense Sense, bool Guided = true, class Item = node_id>
+template <Value V, sense Sense, bool Guided = true, class Item = node_id, class Priority = V>
 class open_list {
 public:
     struct entry {
         V g;
-        V priority;
+        Priority priority;
         Item item;
     };
 
@@ -121,8 +121,8 @@ public:
     }
 
 private:
-    static constexpr bool radix = std::is_arithmetic_v<V> && sizeof(V) <= 8;
-    static constexpr bool whole_key = radix && (!Guided || sizeof(V) <= 4);  // the key also breaks ties by depth
+    static constexpr bool radix = std::is_arithmetic_v<number_t<Priority>> && sizeof(Priority) <= 8;
+    static constexpr bool whole_key = radix && (!Guided || sizeof(Priority) <= 4);  // the key also breaks ties by depth
     static constexpr unsigned digit_bits = 6;
     static constexpr unsigned digits = 1 << digit_bits;
     static constexpr unsigned levels = (64 + digit_bits - 1) / digit_bits;
@@ -148,9 +148,10 @@ private:
     static std::uint64_t key_of(const entry& e) {
         constexpr std::uint64_t reverse = Sense == minimise ? 0 : ~std::uint64_t{0};
         if constexpr (whole_key && Guided) {
-            return (std::uint64_t{ordered_bits(e.priority)} << 32 | ordered_bits(e.g)) ^ (reverse | 0xFFFFFFFF);
+            return (std::uint64_t{ordered_bits(number_of(e.priority))} << 32 | ordered_bits(number_of(e.g))) ^
+                   (reverse | 0xFFFFFFFF);
         } else {
-            return ordered_bits(e.priority) ^ reverse;
+            return ordered_bits(number_of(e.priority)) ^ reverse;
         }
     }
 

@@ -61,22 +61,27 @@ public:
     RAMIFY_INLINE void consider(state& s, const value& g, std::uint32_t depth, const step& last) {
         const model& hooks = search_->model;
         const bool at_limit = depth == layers_->depth_limit;
-        if (!model::has_goal && at_limit) return finish(s, g, last);
+        if (!model::has_goal && (at_limit || hooks.terminal(s))) return finish(s, g, last);
         const evaluation eval = hooks.evaluate(s, g);
         if (search_->incumbent.prunes(eval) || !search_->incumbent.test_goal(s, g, eval, last)) return;
         if (model::has_goal && at_limit) return stop_short(s, g, eval, last);
 
-        const std::int64_t stage = hooks.stage(s);
-        if (model::has_stage && depth > 0 && stage < layers_->stage) fail("stage() must never fall along a path");
         const auto niche = static_cast<std::uint32_t>(hooks.niche(s));
         const typename pool::details details{eval.f, merit_of(s, g, eval), depth, niche,
                                              layers_->depth_limit != no_node};
-        insert([&]() -> decltype(auto) { return item_of(s, last); }, g, last.from, stage, niche, details);
+        insert([&]() -> decltype(auto) { return item_of(s, last); }, g, last.from, hooks.stage(s), niche, details);
     }
 
     void attach(Context& own, layers& shared) {
         search_ = &own;
         layers_ = &shared;
+    }
+
+    // Which of two lines that have ended is the better, where there is no goal.
+    static bool outranks(const value& g, const score& merit, const value& other_g, const score& other_merit) {
+        if (!model::ranks_by_score && model::order::improves(other_g, g)) return false;
+        return (!model::ranks_by_score && model::order::improves(g, other_g)) ||
+               (model::has_score && pool::higher(merit, other_merit));
     }
 
     // Marks the line that has come furthest, in any pass; of those, the best scored.
@@ -88,6 +93,7 @@ public:
         found.closest = offered;
         search_->incumbent.ends[closest_line] = last;
         search_->incumbent.is_new[closest_line] = true;
+        ++search_->incumbent.times_closer;
     }
 
     void absorb(const beam_worker& other) {
@@ -130,8 +136,9 @@ private:
 
     // Under score_after(), a child is a candidate without being made, so a state is tested only when its turn comes.
     // False if the children must be made all the same, because they end the line.
-    bool preview(const state& s, const typename layers::node& parent, node_id id) {
+    bool preview(state& s, const typename layers::node& parent, node_id id) {
         const model& hooks = search_->model;
+        if (hooks.terminal(s)) return finish(s, parent.g, layers_->tree[id]), true;
         const evaluation eval = hooks.evaluate(s, parent.g);
         if (search_->incumbent.prunes(eval) || !search_->incumbent.test_goal(s, parent.g, eval, layers_->tree[id]))
             return true;
@@ -140,7 +147,9 @@ private:
         const auto take = [&](const auto& how, const value& g) {
             ++search_->rules.counts.generated;
             const auto make = [&] { return typename layers::item{hooks.key_after(s, how), how}; };
-            insert(make, g, {id}, 0, 0, {eval.f, checked(hooks.score_after(s, how)), depth, 0U, false});
+            const score merit = checked(hooks.score_after(s, how, g));
+            insert(make, g, {id}, hooks.stage_after(s, how), 0,
+                   {eval.f, merit, depth, 0U, layers_->depth_limit != no_node});
         };
         search_->expand_moves(s, parent.g, take, search_->unless_pruned());
         return true;
@@ -158,6 +167,8 @@ private:
     template <class Make>
     RAMIFY_INLINE void insert(Make make, const value& g, link from, std::int64_t stage, std::uint32_t niche,
                               const typename pool::details& details) {
+        if (model::has_stage && details.depth > 0 && stage < layers_->stage)
+            fail("stage() must never fall along a path");
         const pool* into = layers_->stages.find(stage);
         if (into != nullptr && into->threshold.rejects({details.merit, g, no_node, niche}))
             return found.lost.add(details.f);
@@ -167,14 +178,14 @@ private:
         if (into != nullptr) into->store.index.prefetch(added.code);
     }
 
-    // Without a goal, a line of full depth is a solution. Among equal values the score decides.
+    // Without a goal, a line is a solution if it has the full depth or ends in a terminal state.
     [[gnu::noinline]] void finish(const state& s, const value& g, const step& last) {
         auto& best = search_->incumbent;
-        const bool better = best.primal.beaten_by(g);
-        if (!better && !(model::has_score && found.final_merit && !model::order::improves(*best.solution, g))) return;
-        if (search_->model.evaluate(s, g).dead && search_->rules.bound().on) return;
+        const bool may_win = model::ranks_by_score || best.primal.beaten_by(g) ||
+                             (model::has_score && found.final_merit && !model::order::improves(*best.solution, g));
+        if (!may_win || (search_->model.evaluate(s, g).dead && search_->rules.bound().on)) return;
         const score merit = merit_of(s, g, {});
-        if (!better && !pool::higher(merit, *found.final_merit)) return;
+        if (found.final_merit && !outranks(g, merit, *best.solution, *found.final_merit)) return;
         found.final_merit = merit;
         best.ends[best_line] = last;
         best.record(g);
@@ -189,9 +200,9 @@ private:
     [[nodiscard]] RAMIFY_INLINE score merit_of(const state& s, [[maybe_unused]] const value& g,
                                                [[maybe_unused]] const evaluation& eval) const {
         if constexpr (model::has_score) {
-            return checked(search_->model.score(s));
+            return checked(search_->model.score(s, g));
         } else if constexpr (model::has_estimate) {
-            return saturated_sum(g, search_->model.estimate(s, eval));
+            return search_->model.estimated_total(s, g, eval);
         } else {
             return eval.f;
         }

@@ -27,7 +27,10 @@ class best_first : public linked_lines<Context, best_first_store<Context>> {
     using evaluation = typename model::evaluation;
     using child = typename child_list<Context>::child;
     using item = typename best_first_store<Context>::item;
-    using queue = open_list<value, model::sense, Guided || model::has_bound, item>;
+    using priority_type = std::conditional_t<Guided, typename model::guide, value>;
+    template <class Priority>
+    using queue_by = open_list<value, model::sense, Guided || model::has_bound, item, Priority>;
+    using queue = queue_by<priority_type>;
 
 public:
     using entry = typename queue::entry;
@@ -114,29 +117,30 @@ private:
     RAMIFY_INLINE entry pop(const entry& best) {
         const entry taken = best;
         unfinished ? unfinished.reset() : open_states.pop();
-        if (Guided && std::floating_point<value>) parent_priority_ = taken.priority;
+        if constexpr (Guided && std::floating_point<value>) parent_priority_ = taken.priority;
         return taken;
     }
 
     // The best open state, or null if none is worth expanding. It updates the dual bound.
     RAMIFY_INLINE const entry* find_best() {
         if (unfinished) return &*unfinished;
-        const auto stale = [this](const entry& each) RAMIFY_INLINE { return store.stale(each); };
+        const auto stale = [this](const auto& each) RAMIFY_INLINE { return store.stale(each); };
         const auto soon = [this](const entry& each) { store.prefetch(each.item); };
         for (;; open_states.pop()) {
             const entry* best = open_states.top(stale, soon);
             const bool worth =
-                best != nullptr && (!can_stop || search_->incumbent.primal.may_be_beaten_from(best->priority));
+                best != nullptr &&
+                (!can_stop || search_->incumbent.primal.may_be_beaten_from(model::order::rounded(best->priority)));
             if (worth && is_needless(*best)) {
                 store.close(*best);
                 continue;
             }
-            const entry* proving = best;
-            if constexpr (may_have_two_queues) {
-                if (two_queues()) proving = by_bound_.top(stale);
-            }
             dual_bound = {};
-            if (proving != nullptr) dual_bound.add(proving->priority);
+            if constexpr (may_have_two_queues) {
+                if (const auto* proving = two_queues() ? by_bound_.top(stale) : nullptr)
+                    dual_bound.add(proving->priority);
+            }
+            if (best != nullptr && !two_queues()) dual_bound.add(model::order::rounded(best->priority));
             return worth ? best : nullptr;
         }
     }
@@ -162,12 +166,15 @@ private:
     }
 
     RAMIFY_INLINE void push(const item& added, const value& g, const evaluation& eval) {
-        value priority = eval.f;
+        auto priority = static_cast<priority_type>(eval.f);
         if constexpr (may_have_two_queues) {
             if (two_queues()) {
                 by_bound_.push({g, eval.f, added});
-                priority =
-                    Guided ? saturated_sum(g, weighted(search_->model.estimate(store.state_of(added), eval))) : g;
+                if constexpr (Guided) {
+                    priority = search_->model.estimated_total(store.state_of(added), g, eval, weight_);
+                } else {
+                    priority = g;
+                }
             }
         }
         // A child that is worse than its parent only by rounding takes the parent's priority, so that the tie goes to
@@ -187,18 +194,7 @@ private:
         weight_ = model::maximising ? 1 / weight : weight;  // either way, it makes the estimate less hopeful
     }
 
-    [[nodiscard]] value weighted(const value& estimate) const {
-        if constexpr (Number<value>) {
-            using range = std::numeric_limits<value>;
-            const double scaled = static_cast<double>(estimate) * weight_;
-            if (scaled >= static_cast<double>(range::max())) return range::max();
-            if (scaled <= static_cast<double>(range::lowest())) return range::lowest();
-            if (weight_ != 1) return static_cast<value>(scaled);
-        }
-        return estimate;
-    }
-
-    [[no_unique_address]] only_if<may_have_two_queues, queue> by_bound_;
+    [[no_unique_address]] only_if<may_have_two_queues, queue_by<value>> by_bound_;
     child_list<Context> children_;
 
     plain_optional<value> parent_priority_;

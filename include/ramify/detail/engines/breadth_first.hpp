@@ -162,7 +162,7 @@ private:
 
 template <class Context, class Model = typename Context::model_type>
 auto choose_bfs_store() {
-    if constexpr (Model::has_resource && std::default_initializable<typename Model::resource_type>) {
+    if constexpr (Model::template has<resource_hook> && std::default_initializable<typename Model::resource_type>) {
         return std::type_identity<front_layers<Context>>{};
     } else if constexpr (!Model::valued && !Model::has_dominance && !Model::has_bound) {
         return std::type_identity<visited_layers<Context, false>>{};

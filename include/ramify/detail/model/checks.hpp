@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ramify/detail/model/hooks.hpp>
+#include <ramify/detail/model/objective.hpp>
 #include <ramify/detail/model/traits.hpp>
 #include <ramify/detail/reflect/key.hpp>
 
@@ -26,7 +27,7 @@ template <class T>
 struct without_optional<std::optional<T>> : std::type_identity<T> {};
 
 template <class Given, class V>
-concept Truncates = std::floating_point<std::remove_cvref_t<Given>> && std::integral<V>;
+concept Truncates = std::floating_point<number_t<std::remove_cvref_t<Given>>> && std::integral<number_t<V>>;
 
 template <class T>
 concept Index = std::integral<T> || std::is_enum_v<T>;
@@ -136,6 +137,11 @@ struct checks : traits<Problem> {
 
     template <class Hook, class... Args>
     using gives = returned_t<Problem, Hook, void, Args...>;
+    using score = typename facts::score_type;
+    using score_after =
+        typename std::conditional_t<facts::score_reads_value,
+                                    returned<Problem, score_after_hook, void, const state, const move&, const value&>,
+                                    returned<Problem, score_after_hook, void, const state, const move&>>::type;
     using bound_value = typename without_optional<gives<bound_hook>>::type;
     using bound_after_value = typename without_optional<gives<bound_after_hook, const move&>>::type;
 
@@ -150,11 +156,13 @@ struct checks : traits<Problem> {
         RAMIFY_REQUIRE(!facts::move_only || (lacks<moves_hook> && !facts::rule_facts::any(rule_kind::rewrite)),
                        "a state that apply(move) or a rewrite changes must be copyable");
         RAMIFY_REQUIRE(Value<value>, "value_type must be a number, or have +, < and a zero");
+        RAMIFY_REQUIRE(keeps_order<value>,
+                       "a peak can only be the last objective of a lex, since a worse peak may end in a tie");
         RAMIFY_REQUIRE(std::copyable<move>, "move_type must be copyable");
         RAMIFY_REQUIRE(facts::valued || !facts::maximising, "maximising needs a value_type");
         RAMIFY_REQUIRE(facts::maximising || !MisstatesSense<state>,
                        "to maximise, declare a public `static constexpr auto sense = ramify::maximise`");
-        RAMIFY_REQUIRE((lambdas_read<key_hook, goal_hook, bound_hook, estimate_hook, score_hook>),
+        RAMIFY_REQUIRE((lambdas_read<key_hook, goal_hook, bound_hook, estimate_hook, terminal_hook>),
                        "a hook given as a lambda takes ([instance,] const state&), and is not mutable");
         RAMIFY_REQUIRE(emits<successors_hook>(),
                        "successors must be public, const and take (auto&& emit), after the instance if it is run as "
@@ -185,12 +193,19 @@ struct checks : traits<Problem> {
                          !Truncates<bound_after_value, value>)),
                        "bound_after(move) needs bound() and a move_type, and must be public, const and return what "
                        "bound() does");
-        RAMIFY_REQUIRE((lacks<estimate_hook> || std::convertible_to<gives<estimate_hook>, value>),
-                       "estimate() must be public, const and return a value_type");
-        RAMIFY_REQUIRE(!(Truncates<gives<estimate_hook>, value>),
-                       "estimate() is a floating number, but value_type is an integer");
-        RAMIFY_REQUIRE(lacks<score_hook> || Ordered<gives<score_hook>>,
-                       "score() must be public, const and return something with <");
+        RAMIFY_REQUIRE(
+            (lacks<estimate_hook> || std::convertible_to<gives<estimate_hook>, value>),
+            "estimate() must be public, const and return a value_type, or a floating number beside an integer one");
+
+        RAMIFY_REQUIRE((lacks<score_hook> || (Ordered<score> && (!facts::score_reads_value ||
+                                                                 fits<score_hook, const state, const value&>()))),
+                       "score() must be public, const, take nothing or the value so far, and return something with <");
+        RAMIFY_REQUIRE(!facts::has_terminal || Boolean<gives<terminal_hook>>,
+                       "terminal() must be public, const and return bool");
+        RAMIFY_REQUIRE(!facts::ranks_by_score || facts::has_score,
+                       "terminal() needs a value_type or score(), to tell a win from a loss");
+        RAMIFY_REQUIRE((lacks<stage_after_hook> || (facts::has_stage && Index<gives<stage_after_hook, const move&>>)),
+                       "stage_after(move) must be public, const and return what stage() does");
         RAMIFY_REQUIRE(lacks<stage_hook> || Index<gives<stage_hook>>,
                        "stage() must be public, const and return an integer");
         RAMIFY_REQUIRE(lacks<niche_hook> || Index<gives<niche_hook>>,
@@ -198,9 +213,8 @@ struct checks : traits<Problem> {
         RAMIFY_REQUIRE(lacks<score_after_hook> == lacks<key_after_hook>,
                        "score_after(move) and key_after(move) come together");
         RAMIFY_REQUIRE(
-            (lacks<score_after_hook> ||
-             (facts::has_score && std::convertible_to<gives<score_after_hook, const move&>, gives<score_hook>>)),
-            "score_after(move) must be public, const and return what score() does");
+            (lacks<score_after_hook> || (facts::has_score && std::convertible_to<score_after, score>)),
+            "score_after(move) must be public and const, and take the value and return the type that score() does");
         RAMIFY_REQUIRE((lacks<key_after_hook> || std::convertible_to<gives<key_after_hook, const move&>, key>),
                        "key_after(move) must be public, const and return what key() does");
         return {};

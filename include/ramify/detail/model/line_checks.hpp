@@ -30,7 +30,7 @@ public:
         }
     }
 
-    // Without a goal, any line of a beam's full depth is a solution.
+    // Without a goal, a beam says where its lines end.
     [[nodiscard]] bool ends_in(const typename Model::state& last) const {
         return !Model::has_goal || model_->goal(last);
     }

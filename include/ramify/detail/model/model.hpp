@@ -33,7 +33,8 @@ public:
     using typename facts::value;
     using state = std::conditional_t<memory == history::none, user_state, with_history<user_state, move, memory>>;
     using stored_key = owned_t<typename facts::key_type>;
-    using score_type = returned_t<Problem, score_hook, value>;
+    using typename facts::guide;
+    using typename facts::score_type;
     using resource_type = returned_t<Problem, resource_hook, nothing<>>;
     using order = objective<value, facts::sense>;
     using best_value = best_of<value, facts::sense>;
@@ -289,15 +290,50 @@ public:
 
     [[nodiscard]] value estimate([[maybe_unused]] const state& s, [[maybe_unused]] const evaluation& ahead) const {
         if constexpr (facts::has_estimate) {
-            return nearest<value>(ask<estimate_hook>(s));
+            return order::rounded(ask<estimate_hook>(s));
         } else {
             return ahead.h;
         }
     }
 
-    [[nodiscard]] score_type score(const state& s) const { return ask<score_hook>(s); }
-    [[nodiscard]] score_type score_after(const state& s, const move& how) const {
-        return static_cast<score_type>(ask<score_after_hook>(s, how));
+    // The value so far plus the estimate, with any fraction.
+    [[nodiscard]] guide estimated_total(const state& s, const value& g, [[maybe_unused]] const evaluation& ahead,
+                                        double weight = 1) const {
+        if constexpr (facts::has_fractions) {
+            // It is rounded to half of the estimate's digits, so that totals which are equal on paper tie.
+            constexpr double scale =
+                1 << std::min(std::numeric_limits<returned_t<Problem, estimate_hook>>::digits / 2, 26);
+            const double total =
+                saturated_sum(static_cast<double>(g), weight * static_cast<double>(ask<estimate_hook>(s)));
+            return std::floor(total * scale + 0.5) / scale;
+        } else {
+            return saturated_sum(g, scaled(estimate(s, ahead), weight));
+        }
+    }
+
+    [[nodiscard]] bool terminal([[maybe_unused]] const state& s) const {
+        if constexpr (facts::has_terminal) return static_cast<bool>(ask<terminal_hook>(s));
+        return false;
+    }
+
+    // `g` is the value of the state that is scored.
+    [[nodiscard]] score_type score(const state& s, const value& g) const { return ask_score<score_hook>(s, g); }
+    [[nodiscard]] score_type score_after(const state& s, const move& how, const value& g) const {
+        return ask_score<score_after_hook>(s, g, how);
+    }
+
+    // Without the hook, the move is made and taken back.
+    [[nodiscard]] std::int64_t stage_after([[maybe_unused]] state& s, [[maybe_unused]] const move& how) const {
+        if constexpr (facts::template has<stage_after_hook>) {
+            return static_cast<std::int64_t>(ask<stage_after_hook>(s, how));
+        } else if constexpr (facts::has_stage) {
+            undo_token token = apply(s, how);
+            const std::int64_t after = stage(s);
+            undo(s, std::move(token));
+            return after;
+        } else {
+            return 0;
+        }
     }
     [[nodiscard]] stored_key key_after(const state& s, const move& how) const {
         return static_cast<stored_key>(ask<key_after_hook>(s, how));
@@ -310,6 +346,15 @@ private:
     template <class Hook, class... Args>
     RAMIFY_INLINE decltype(auto) ask(const state& s, const Args&... args) const {
         return hooks_.template call<Hook>(view(s), args...);
+    }
+
+    template <class Hook>
+    RAMIFY_INLINE score_type ask_score(const state& s, [[maybe_unused]] const value& g, const auto&... how) const {
+        if constexpr (facts::score_reads_value) {
+            return static_cast<score_type>(ask<Hook>(s, how..., g));
+        } else {
+            return static_cast<score_type>(ask<Hook>(s, how...));
+        }
     }
 
     template <class Hook>

@@ -24,6 +24,18 @@ inline constexpr bool is_lex = false;
 template <class A, class B>
 inline constexpr bool is_lex<lex<A, B>> = true;
 
+// Whether a worse way to a state can still end in a tie.
+template <class V>
+inline constexpr bool has_peak = is_peak<V>;
+template <class A, class B>
+inline constexpr bool has_peak<lex<A, B>> = has_peak<A> || has_peak<B>;
+
+// Whether the better of two values stays no worse when the same is added to both.
+template <class V>
+inline constexpr bool keeps_order = true;
+template <class A, class B>
+inline constexpr bool keeps_order<lex<A, B>> = !has_peak<A> && keeps_order<B>;
+
 template <class V>
 V checked_sum(const V& a, const V& b) {
     if constexpr (std::integral<V>) {
@@ -39,6 +51,9 @@ V checked_sum(const V& a, const V& b) {
         return sum;
     } else if constexpr (is_lex<V>) {
         return {checked_sum(a.first, b.first), checked_sum(a.second, b.second)};
+    } else if constexpr (is_peak<V>) {
+        if (b < V{}) fail("an edge is negative, which a peak cannot allow for");
+        return a + checked_sum(number_t<V>{}, b.value);
     } else {
         return static_cast<V>(a + b);
     }
@@ -58,6 +73,8 @@ V saturated_sum(const V& a, const V& b) {
         return a + b;
     } else if constexpr (is_lex<V>) {
         return {saturated_sum(a.first, b.first), saturated_sum(a.second, b.second)};
+    } else if constexpr (is_peak<V>) {
+        return a + saturated_sum(number_t<V>{}, b.value);
     } else {
         return static_cast<V>(a + b);
     }
@@ -69,22 +86,38 @@ V nearest(const Given& given) {
     if constexpr (std::integral<V> && std::integral<Given>) {
         if (std::cmp_less(+given, +std::numeric_limits<V>::min())) return std::numeric_limits<V>::min();
         if (std::cmp_greater(+given, +std::numeric_limits<V>::max())) return std::numeric_limits<V>::max();
+    } else if constexpr (std::integral<V> && std::floating_point<Given>) {
+        if (given <= static_cast<Given>(std::numeric_limits<V>::min())) return std::numeric_limits<V>::min();
+        if (given >= static_cast<Given>(std::numeric_limits<V>::max())) return std::numeric_limits<V>::max();
     }
-    return static_cast<V>(given);
+    if constexpr (is_peak<V> && Number<Given>) {
+        return nearest<number_t<V>>(given);
+    } else {
+        return static_cast<V>(given);
+    }
 }
 
 template <class V, class Given>
 V edge_value(const Given& given) {
-    if constexpr (std::integral<V> && std::integral<Given>) {
-        if (std::cmp_not_equal(+given, +nearest<V>(given))) fail("an edge's value overflows value_type");
+    if constexpr (std::integral<number_t<V>> && std::integral<Given>) {
+        if (std::cmp_not_equal(+given, +nearest<number_t<V>>(given))) fail("an edge's value overflows value_type");
     }
-    return static_cast<V>(given);
+    return nearest<V>(given);
+}
+
+// A value times a factor, as near as the type comes. Only a number can have a factor other than 1.
+template <class V>
+V scaled(const V& value, [[maybe_unused]] double factor) {
+    if constexpr (Number<V>) {
+        if (factor != 1) return nearest<V>(static_cast<double>(value) * factor);
+    }
+    return value;
 }
 
 template <class V>
 std::optional<double> to_double(const std::optional<V>& value) {
-    if constexpr (Number<V>) {
-        if (value) return static_cast<double>(*value);
+    if constexpr (Number<number_t<V>>) {
+        if (value) return static_cast<double>(number_of(*value));
     }
     return std::nullopt;
 }
@@ -167,10 +200,22 @@ struct objective {
     // Whether `a` is no worse than `b`, give or take the rounding of thousands of sums. It only orders work.
     static bool nearly_as_good(const V& a, const V& b) { return !improves(b, a, 128 * noise_of<V> * magnitude(b)); }
 
+    // The best value that is no better than an estimate, give or take rounding.
+    template <class Given>
+    static V rounded(const Given& given) {
+        if constexpr (std::integral<V> && std::floating_point<Given>) {
+            if (is_nan(given)) fail("a bound or an estimate is NaN");
+            const auto exact = static_cast<double>(given);
+            return nearest<V>(Sense == minimise ? std::ceil(exact - 1e-6) : std::floor(exact + 1e-6));
+        } else {
+            return nearest<V>(given);
+        }
+    }
+
     // The infinity that stands for "no such edge" or "no way on".
     static bool hopeless([[maybe_unused]] const V& value) {
-        if constexpr (std::floating_point<V>) {
-            return is_infinite(value) && (value > 0) == (Sense == minimise);
+        if constexpr (std::floating_point<number_t<V>>) {
+            return is_infinite(number_of(value)) && (number_of(value) > 0) == (Sense == minimise);
         } else {
             return false;
         }

@@ -89,11 +89,19 @@ struct traits {
     static constexpr bool has_moves = !std::same_as<move, no_move>;
     static constexpr bool has_targets = hooks<Problem>::has_targets;
     static constexpr bool has_goal = has<goal_hook> || has_targets;
+    static constexpr bool has_terminal = has<terminal_hook> && !has_goal;
     static constexpr bool has_bound = has<bound_hook>;
     static constexpr bool has_bound_after = has<bound_after_hook>;
     static constexpr bool costly_bound = requires { requires given_state::costly_bound; };
     static constexpr bool has_estimate = has<estimate_hook>;
     static constexpr bool has_score = has<score_hook>;
+    static constexpr bool score_reads_value = [] {
+        if constexpr (has_score) return !hooks<Problem>::template callable<score_hook, const given_state>();
+        return false;
+    }();
+    // An estimate that is finer than the values.
+    static constexpr bool has_fractions =
+        std::integral<value> && std::floating_point<returned_t<Problem, estimate_hook>>;
     static constexpr bool has_dominance = has<dominates_hook> || has<resource_hook>;
     // One resource, which puts the states of a key in order. Several are compared in pairs, like dominates().
     static constexpr bool has_resource = has<resource_hook> && !Components<returned_t<Problem, resource_hook, int>>;
@@ -106,8 +114,18 @@ struct traits {
     static constexpr bool has_preview = has<score_after_hook>;
     static constexpr bool has_save = has<save_hook>;
 
+    // Lines that end after different numbers of moves, and have no other value, are told apart by their scores alone.
+    static constexpr bool ranks_by_score = has_terminal && !valued;
+
     // Whether value so far plus the bound limits what a state can lead to.
-    static constexpr bool limited = has_bound || !maximising;
+    static constexpr bool limited = (has_bound || !maximising) && !ranks_by_score;
+
+    // What score() returns or, without it, the value so far plus the estimate.
+    using guide = std::conditional_t<has_fractions, double, value>;
+    using score_type =
+        typename std::conditional_t<score_reads_value,
+                                    returned<Problem, score_hook, guide, const given_state, const value&>,
+                                    returned<Problem, score_hook, guide, const given_state>>::type;
 
     // Most children are pruned, so a plain one that is too large for registers is copied only when it is stored.
     static constexpr bool lends_children =
@@ -133,7 +151,8 @@ public:
     static constexpr auto hook_names =
         names_of<successors_hook, predecessors_hook, moves_hook, apply_hook, undo_hook, key_hook, goal_hook, bound_hook,
                  bound_after_hook, estimate_hook, score_hook, dominates_hook, resource_hook, stage_hook, niche_hook,
-                 rank_hook, ranks_hook, unrank_hook, score_after_hook, key_after_hook, prunings_hook, save_hook>();
+                 rank_hook, ranks_hook, unrank_hook, score_after_hook, key_after_hook, stage_after_hook, terminal_hook,
+                 prunings_hook, save_hook>();
 };
 
 }  // namespace ramify::detail

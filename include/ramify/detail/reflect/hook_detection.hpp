@@ -70,6 +70,8 @@ RAMIFY_HOOK(apply);
 RAMIFY_HOOK(undo);
 RAMIFY_HOOK(score_after);
 RAMIFY_HOOK(key_after);
+RAMIFY_HOOK(stage_after);
+RAMIFY_HOOK(terminal);
 RAMIFY_HOOK(prunings);
 RAMIFY_HOOK(save);
 RAMIFY_HOOK(load);

@@ -33,6 +33,7 @@ struct time_slice {
 class limits final : public interrupter {
 public:
     std::uint64_t expanded = 0;
+    bool last_run = false;  // the search cannot go on afterwards, and will be destroyed before the call returns
 
     // The options must outlive the run.
     void begin(const options& chosen) {

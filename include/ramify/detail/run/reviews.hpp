@@ -24,11 +24,7 @@ class reviews {
 public:
     reviews(Context& search, Engine& engine) : search_(&search), engine_(&engine), for_line_(search.memory) {}
 
-    // If `last`, the engine will be destroyed before the call returns.
-    void begin_run(bool last) {
-        last_run_ = last;
-        next_time_ = search_->limits.timed() ? search_->limits.time_limit() / 4 : unbounded;
-    }
+    void begin_run() { next_time_ = search_->limits.timed() ? search_->limits.time_limit() / 4 : unbounded; }
 
     // Asks the limits to pause for the next review.
     void schedule() const {
@@ -108,7 +104,7 @@ private:
             now * run.threads() / static_cast<double>(std::max<std::uint64_t>(run.expanded_in_run(), 1));
         double wanted = static_cast<double>(line_length()) * each;
         if constexpr (requires { engine_->seconds_to_free(); }) {
-            if (last_run_) wanted += std::min(engine_->seconds_to_free(), now);
+            if (run.last_run) wanted += std::min(engine_->seconds_to_free(), now);
         }
         run.set_aside_for_result(wanted);
         const double left = run.deadline() - now;
@@ -124,7 +120,6 @@ private:
     std::uint64_t next_rounding_ = 0;
     double next_time_ = unbounded;
     bool keys_checked_ = false;
-    bool last_run_ = false;
 };
 
 }  // namespace ramify::detail

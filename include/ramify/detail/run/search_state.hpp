@@ -22,7 +22,7 @@ struct result_of_engine<E, Problem> : std::type_identity<typename E::result_type
 template <class Model>
 void check_options(const options& chosen) {
     if (!(chosen.gap >= 0)) fail("the gap must be zero or more");
-    if (chosen.gap > 0 && !Number<typename Model::value>) fail("a gap needs values that are numbers");
+    if (chosen.gap > 0 && !Number<number_t<typename Model::value>>) fail("a gap needs values that are numbers");
 }
 
 enum class phase {
@@ -116,6 +116,23 @@ private:
         result.status = found.status;
         const bool finished = found.complete || phase == phase::finished;
         result.stopped = finished ? stopped::finished : search().limits.reason().value_or(stopped::finished);
+        if constexpr (!model_type::has_goal) offer_unfinished_line();
+    }
+
+    // A bot has to play something. If its search was stopped, that may be a line that has not ended yet.
+    void offer_unfinished_line() {
+        auto& best = search().incumbent;
+        if (!started || (best.solution && (phase == phase::finished || !engine.prefers_closest()))) return;
+        if (best.solution) write_closest();
+        best.is_new[best_line] = best.solutions_found > 0;
+        static_cast<typename context_type::line_type&>(result) = result.closest;
+        result.value.reset();
+        result.status = best.solution ? status::unknown : result.status;
+    }
+
+    void write_closest() {
+        line_writer<context_type> writer(result.closest, engine.length(closest_line), ShowsEndsOnly<engine_type>);
+        engine.play(closest_line, writer);
     }
 
     void write_lines() {
@@ -126,8 +143,7 @@ private:
                                                  ShowsEndsOnly<engine_type>);
             engine.play(best_line, writer);
         } else if (!best.solution && started && std::exchange(best.is_new[closest_line], false)) {
-            line_writer<context_type> writer(result.closest, engine.length(closest_line), ShowsEndsOnly<engine_type>);
-            engine.play(closest_line, writer);
+            write_closest();
         }
     }
 };

@@ -49,10 +49,11 @@ public:
     template <bool HasOptions = true>
     result_type& run(const options& chosen, const callback& on_better, bool last = false) {
         prepare<HasOptions>(chosen);
+        search().limits.last_run = last;
         const std::uint64_t known = search().incumbent.solutions_found;
         [[maybe_unused]] only_if<HasOptions, typename checkpointer::lock> lock;
         if constexpr (HasOptions) saving_ = !chosen.checkpoint.file.empty() && open_checkpoint(chosen, lock);
-        run_.current->review.begin_run(last);
+        run_.current->review.begin_run();
 
         const phase before = std::exchange(run_.phase, phase::broken);  // stays so if a hook throws
         announce(known, on_better);

@@ -68,15 +68,19 @@ private:
     std::optional<hook_mismatch> check_edge(const state& s, [[maybe_unused]] const value& g, const edge& taken,
                                             [[maybe_unused]] bool read_so_far) {
         const state next = Model::begin_at(taken.next);
+        [[maybe_unused]] const value next_g = saturated_sum(g, taken.weight);
         if (model_.stage(next) < model_.stage(s)) return hook_mismatch{"stage", "falls"};
         if constexpr (Model::has_preview) {
             if (!same_key<typename Model::stored_key>(model_.key_after(s, taken.how), model_.key(next)))
                 return hook_mismatch{"key_after", "differs from key() once the move is applied"};
-            if (differ(model_.score_after(s, taken.how), model_.score(next)))
+            if (differ(model_.score_after(s, taken.how, next_g), model_.score(next, next_g)))
                 return hook_mismatch{"score_after", "differs from score() once the move is applied"};
         }
+        if constexpr (Model::template has<stage_after_hook>) {
+            if (state copy = s; model_.stage_after(copy, taken.how) != model_.stage(next))
+                return hook_mismatch{"stage_after", "differs from stage() once the move is applied"};
+        }
         if constexpr (Model::has_bound_after) {
-            const value next_g = saturated_sum(g, taken.weight);
             if (bounds_differ(model_.evaluate_after(s, taken.how, next_g), model_.evaluate(next, next_g)))
                 return hook_mismatch{"bound_after", "differs from bound() once the move is applied"};
         }
@@ -154,7 +158,7 @@ private:
 
     bool hooks_agree(const state& a, const state& b, const value& g) const {
         if constexpr (Model::has_score) {
-            if (differ(model_.score(a), model_.score(b))) return false;
+            if (differ(model_.score(a, g), model_.score(b, g))) return false;
         }
         return !bounds_differ(model_.evaluate(a, g), model_.evaluate(b, g)) && model_.alike(a, b) &&
                model_.goal(a) == model_.goal(b) && model_.stage(a) == model_.stage(b);

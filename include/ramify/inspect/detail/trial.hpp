@@ -95,7 +95,9 @@ public:
         for (std::size_t i = 0; i < values_.size(); ++i) {
             measured_.rows[i].better = beats(values_[i], values_[0]);
             measured_.rows[i].worse = beats(values_[0], values_[i]);
-            measured_.rows[i].mean_gap = beats(best, values_[i]) ? gap(to_double(values_[i]), to_double(best)) : 0;
+            const bool unanswered = !explores && !values_[i] && measured_.rows[i].solved == 0;
+            measured_.rows[i].mean_gap =
+                unanswered || beats(best, values_[i]) ? gap(to_double(values_[i]), to_double(best)) : 0;
         }
         return std::move(measured_);
     }

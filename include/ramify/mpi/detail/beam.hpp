@@ -92,8 +92,7 @@ public:
         if (kind == best_line && !model::has_goal) {
             auto mine = found.final_merit ? std::optional(std::pair(*best.solution, *found.final_merit)) : std::nullopt;
             adopt_best(all->ranks, mine, best.ends[kind].from, [](const auto& a, const auto& b) {
-                return model::order::improves(a.first, b.first) ||
-                       (!model::order::improves(b.first, a.first) && pool::higher(a.second, b.second));
+                return local::worker::outranks(a.first, a.second, b.first, b.second);
             });
             if (!mine) return;
             best.record(mine->first);

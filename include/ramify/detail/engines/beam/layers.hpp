@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <ramify/detail/engines/beam/cut.hpp>
+#include <ramify/detail/engines/beam/kept_keys.hpp>
 #include <ramify/detail/engines/beam/pool.hpp>
 #include <ramify/detail/engines/beam/stages.hpp>
 #include <ramify/detail/store/back_pointer_tree.hpp>
@@ -60,9 +61,9 @@ public:
     std::uint32_t depth_limit = no_node;
     back_pointer_tree<typename model::move, model::beam_in_place> tree;
     beam_stages<pool> stages;
-    node_store<items, nothing<>, false> remembered;  // see layered()
-    pool* current = nullptr;                         // the pool that holds the layer
-    std::span<node> layer;                           // whose steps are the last in the tree
+    kept_keys<items> remembered;  // see layered()
+    pool* current = nullptr;      // the pool that holds the layer
+    std::span<node> layer;        // whose steps are the last in the tree
     std::int64_t stage = 0;
     std::size_t layers_in_stage = 0;
     std::size_t added = 0;  // candidates, in this round
@@ -129,7 +130,7 @@ public:
 
     // The hits are counted in this context, which may be any worker's.
     bool is_remembered(Context& search, const child& each) const {
-        if (remembered.size() == 0 || (model::has_stage && stage_of(each) != stage)) return false;
+        if (model::has_stage && stage_of(each) != stage) return false;
         return remembered.covers(search, arrival<items>{each.fresh.state, each.fresh.g}, each.code);
     }
 
@@ -178,7 +179,7 @@ public:
             for (const node& each : std::span(next.store.begin() + first, end - first)) {
                 tree.steps.push(step_to(each));
                 if (pool::higher(each.extra.merit, best_->extra.merit)) best_ = &each;
-                if (remembers) remembered.add({item(each.state), each.g, {}, {}}, hash(each.state));
+                if (remembers) remembered.recent.add({item(each.state), each.g, {}, {}}, hash(each.state));
             }
         });
         settling_ = false;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ramify/detail/engines/beam.hpp>
+#include <ramify/detail/engines/beam/pass_planner.hpp>
 #include <ramify/detail/engines/beam/rounds.hpp>
 #include <ramify/detail/engines/beam/width_controller.hpp>
 #include <ramify/settings.hpp>
@@ -55,6 +56,8 @@ public:
             if (!in_pass) {
                 exchange.begin_pass();
                 start_pass();
+            } else if (given_up_) {
+                finish_pass();
             } else if (rounds.under_way && next == rounds.end) {
                 const bool last = next == layers.layer.size();
                 exchange.end_round(last);
@@ -93,16 +96,19 @@ public:
     // ---- As a Solver ----
 
     void start(Context& search, const beam_settings& settings) {
-        if (!model::has_goal && settings.depth == 0) fail("a beam needs goal(), .targets(...) or a depth");
+        if (!model::has_goal && !model::has_terminal && settings.depth == 0)
+            fail("a beam needs goal(), .targets(...), terminal() or a depth");
         if (std::ranges::any_of(settings.quotas, [](std::size_t quota) { return quota > widest; }))
             fail("a quota is too large");
         search_ = &search;
-        fits_width_ = !Widening && settings.width == 0 && settings.depth > 0 && search.limits.timed();
+
         layers.depth_limit = settings.depth == 0 ? no_node : nearest<std::uint32_t>(settings.depth);
-        layers.size = {settings.width > 0 ? std::min(settings.width, widest) : Widening ? 1 : 1000, settings.quotas};
+        layers.size = {first_width(settings), settings.quotas};
+        layers.remembered.may_forget = !Widening;
         layers.tree.clear();
         search.incumbent.keeps_ties = !model::has_goal && model::has_score;
-        search.incumbent.finds_closest = !layers.layered() && !model::has_score;  // else the beam's own order is better
+        search.incumbent.finds_closest =
+            !model::has_terminal && !layers.layered() && !model::has_score;  // else the beam's own order is better
         own.attach(search, layers);
         own.found = {};
         own.forget_position();
@@ -128,6 +134,14 @@ public:
         layers.tree.play(*search_, search_->incumbent.ends[kind], visit);
     }
 
+    // Whether a line that has not ended is longer than the best that has, and scores higher.
+    [[nodiscard]] bool prefers_closest() const {
+        const auto& found = own.found;
+        return model::has_terminal && found.closest && found.final_merit &&
+               layers_type::pool::higher(found.closest->merit, *found.final_merit) &&
+               this->length(closest_line) > this->length(best_line);
+    }
+
     // Under a depth limit a line may well go round, since it ends all the same.
     void play_latest(line_visitor<Context>& visit) {
         if (layers.depth_limit == no_node && layers.tree.size() > 0)
@@ -137,7 +151,7 @@ public:
 protected:
     using node = typename layers_type::node;
 
-    static constexpr std::size_t widest = std::size_t{1} << 29;
+    static constexpr std::size_t widest = pass_planner::widest;
 
     [[nodiscard]] bool could_win(const best_value& f) const { return search_->incumbent.primal.could_win(f); }
 
@@ -146,6 +160,8 @@ protected:
         own.found.lost = own.found.too_deep = {};
         rounds = {};
         next = stages_begun = 0;
+        position_ = {};
+        given_up_ = false;
         own.batch.clear();
         for (std::uint32_t i = 0; i < search_->model.start_count(); ++i) {
             auto first = search_->model.start(i);
@@ -158,8 +174,14 @@ protected:
     void finish_pass() {
         proven = open();
         in_pass = false;
-        finished_ = !Widening || !could_win(own.found.lost) || !could_win(proven);
-        layers.size.width *= 2;
+        finished_ = !could_win(proven) || (!given_up_ && !could_win(own.found.lost));
+        if constexpr (Widening) {
+            layers.size.width *= 2;
+        } else {
+            finished_ = finished_ || !plan_.plan_next(search_->limits, position_, given_up_,
+                                                      search_->incumbent.solution.has_value());
+            layers.size.width = plan_.first_width();
+        }
     }
 
     void next_layer(auto& exchange) {
@@ -171,14 +193,25 @@ protected:
         next = 0;
         rounds.begin_layer();
         const bool new_stage = stages_begun == 0 || layers.stage != stage;
+        if (stages_begun > 0) position_.stages += static_cast<double>(layers.stage) - static_cast<double>(stage);
+        ++position_.layers;
         stages_begun += new_stage;
         if (layers.layer.empty()) return;
         // States in the middle of a stage are not fair to compare, once there has been a whole one.
-        if (!search_->incumbent.solution && (new_stage || stages_begun == 1)) mark_closest();
+        if ((!search_->incumbent.solution || model::has_terminal) && (new_stage || stages_begun == 1)) mark_closest();
         if (search_->limits.timed()) keep_to_time(exchange.at_work());
     }
 
 private:
+    // A search that can be run again is not narrowed, since its time limit is not the end.
+    std::size_t first_width(const beam_settings& settings) {
+        const limits& run = search_->limits;
+        const std::size_t given = std::min(settings.width, widest);
+        const bool adapts = !Widening && run.timed() && (given == 0 || run.last_run);
+        plan_ = adapts ? pass_planner(given, !model::has_goal && settings.depth > 0) : pass_planner();
+        return adapts ? plan_.first_width() : given > 0 ? given : Widening ? 1 : pass_planner::usual_width;
+    }
+
     void mark_closest() {
         if (search_->incumbent.finds_closest) return;
         const node& best = layers.best_scored();
@@ -192,9 +225,14 @@ private:
         const std::size_t kept = layers.layer.size();
         const std::size_t depth = layers.layer.front().extra.depth;
         widths_.measure(run);
-        if (fits_width_) {
+        const double to_depth = static_cast<double>(layers.depth_limit - depth);
+        const bool width_fits = widths_.filling_width(run, to_depth) >= static_cast<double>(layers.size.width);
+        given_up_ =
+            plan_.gives_up(run, search_->incumbent.times_closer + search_->incumbent.solutions_found, width_fits);
+        if (plan_.fits_width()) {
             const std::size_t affordable = search_->memory.limit_for(0) / (16 * sizeof(node)) + 1;
-            layers.size.width = std::min({widths_.width(run, layers.depth_limit - depth, kept), affordable, widest});
+            layers.size.width =
+                plan_.limit(std::min(widths_.width(run, plan_.layers_left(position_, to_depth), kept), affordable));
             layers.fit_pools();
         }
         const std::size_t candidates = std::min(2 * layers.size.most(), 16 * kept);
@@ -206,7 +244,9 @@ private:
 
     Context* search_ = nullptr;
     width_controller<node> widths_;
-    bool fits_width_ = false;
+    pass_planner plan_;
+    beam_position position_;
+    bool given_up_ = false;  // this pass
     bool finished_ = false;
     bool interrupted_ = false;  // the last call of advance() ended in an exception
 };

@@ -53,16 +53,17 @@ public:
         if constexpr (Model::has_score) {
             return b < a;
         } else {
-            return Model::order::better(a, b);
+            return objective<score, Model::sense>::better(a, b);
         }
     }
 
-    // Equal scores go to the better value, equal estimates of the total to the deeper state, and the rest to the
-    // earlier.
+    // Equal scores and equal fractional totals go to the better value. Equal whole totals go to the deeper state, and
+    // the
+    // rest to the earlier.
     static constexpr auto ahead = [](const sort_key& a, const sort_key& b) {
         if (higher(a.merit, b.merit)) return true;
         if (higher(b.merit, a.merit)) return false;
-        using by_value = objective<value, Model::has_score ? Model::sense : maximise>;
+        using by_value = objective<value, Model::has_score || Model::has_fractions ? Model::sense : maximise>;
         return by_value::better(a.g, b.g) || (!by_value::better(b.g, a.g) && b.arrival > a.arrival);
     };
 

@@ -36,11 +36,15 @@ public:
 
     [[nodiscard]] double replay(std::size_t depth) const { return static_cast<double>(depth) * per_step(); }
 
-    // The width at which the remaining layers fill the remaining time. Timings of a much smaller layer say little,
-    // so it leaps to only a third of that.
-    [[nodiscard]] std::size_t width(const limits& run, std::size_t layers_left, std::size_t last_layer) const {
-        const double share = (run.deadline() * safety - last_time_) / static_cast<double>(layers_left) - per_step();
-        const double fits = share / (nodes_ > 0 ? per_node() : first_guess);
+    // The width at which the remaining layers would fill the remaining time.
+    [[nodiscard]] double filling_width(const limits& run, double layers_left) const {
+        const double share = (run.deadline() * safety - last_time_) / layers_left - per_step();
+        return share / (nodes_ > 0 ? per_node() : first_guess);
+    }
+
+    // The width to take next. Timings of a much smaller layer say little, so it leaps to only a third of the above.
+    [[nodiscard]] std::size_t width(const limits& run, double layers_left, std::size_t last_layer) const {
+        const double fits = filling_width(run, layers_left);
         const double steady = 4.0 * static_cast<double>(last_layer) + 8;
         const double chosen = std::max(fits / 3, nodes_ > 0 ? std::min(fits, steady) : steady);
         return static_cast<std::size_t>(std::clamp(chosen, 1.0, 1e9));

@@ -1,4 +1,4 @@
-// The layer store of bfs for a model with one resource(). The children of a layer are only filed by key, and when the
+// The layer store of bfs for a model with resource(). The children of a layer are only filed by key, and when the
 // layer ends, the Pareto front of each key becomes the next layer.
 //
 // Most such models never return to a key in a later layer, so old labels would prune nothing. Once a key does return,
@@ -157,7 +157,7 @@ private:
         const std::size_t first = layer.size();
         for (const auto& each : front) {
             child& label = candidates[each.label];
-            if constexpr (epsilon_of<value> > 0) {
+            if constexpr (model::has_resource && epsilon_of<value> > 0) {
                 if (layer.size() > first && !model::order::improves(label.g, layer.back().g) &&
                     test().counts_hit(false))
                     continue;

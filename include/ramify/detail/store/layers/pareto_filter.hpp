@@ -1,16 +1,20 @@
-// Finds which of many labels are not dominated, where a label has a key, one resource and a value. It sorts instead of
+// Finds which of many labels are not dominated, where a label has a key, a resource and a value. It sorts instead of
 // searching:
 //
 //   1. The labels are grouped by key, in the order in which they came.
 //   2. A group falls into runs in which the resource shrinks and the value improves. They are few, because the children
 //      of a sorted layer come nearly sorted.
 //   3. Runs are merged in pairs, and each merge drops what it finds dominated, until one is left: the Pareto front.
+//
+// With several resources, a group is sorted so that no label comes before one that dominates it, and is then swept.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <ramify/detail/containers/buffer.hpp>
+#include <ramify/detail/model/resource.hpp>
+#include <ramify/detail/model/traits.hpp>
 #include <ramify/detail/store/pareto_set.hpp>
 #include <span>
 #include <utility>
@@ -27,7 +31,7 @@ public:
     };
 
     explicit pareto_filter(memory_budget& memory)
-        : points_(memory), scratch_(memory), groups_(memory), run_ends_(memory) {}
+        : points_(memory), scratch_(memory), groups_(memory), run_ends_(memory), staircase_(memory) {}
 
     // Call when the labels have changed.
     void forget() { filtered_ = not_grouped; }
@@ -37,7 +41,11 @@ public:
         if (filtered_ == not_grouped) sort_into_groups(labels, group_count, *test.items);
         for (std::size_t done = 0; filtered_ < groups_.size();) {
             done += groups_[filtered_].end - groups_[filtered_].first;
-            filter(groups_[filtered_], test);
+            if constexpr (Model::has_resource) {
+                filter(groups_[filtered_], test);
+            } else {
+                sort_and_sweep(groups_[filtered_], test);
+            }
             ++filtered_;
             if (done > 16384) done = 0, allow_interruption();
         }
@@ -134,10 +142,69 @@ private:
         return out + 1;
     }
 
+    void sort_and_sweep(range& group, const dominance_test<Model>& test) {
+        if (!test.merging()) return;
+        point* const first = points_.begin() + group.first;
+        point* const end = points_.begin() + group.end;
+        staircase_.clear();
+        staircase_.make_room(group.end - group.first);
+        std::sort(first, end, [](const point& a, const point& b) {
+            if (b.resource < a.resource || a.resource < b.resource) return b.resource < a.resource;
+            return Model::order::better(a.g, b.g) || (!Model::order::better(b.g, a.g) && a.label < b.label);
+        });
+        point* kept = first;
+        for (point* next = first; next != end; ++next) {
+            if (kept != first && !(next->resource < kept[-1].resource)) {
+                test.counts_hit(true);
+            } else if (test.dominance->on && is_dominated({first, kept}, *next)) {
+                test.counts_hit(false);
+            } else {
+                *kept++ = *next;
+            }
+        }
+        group.end = group.first + static_cast<std::uint32_t>(kept - first);
+    }
+
+    // No earlier label has less of the first resource. So of two resources only the second is left to compare, and the
+    // best value for each amount of it is kept in a staircase: the amounts rise, and the values get worse.
+    bool is_dominated([[maybe_unused]] std::span<const point> earlier, const point& next) {
+        const auto as_good = [&](const point& other) { return !Model::order::better(next.g, other.g); };
+        if constexpr (is_pair_of_amounts<typename Model::resource_type>()) {
+            const auto amount = [](const point& each) -> const auto& { return std::get<1>(each.resource); };
+            point* above = std::partition_point(staircase_.begin(), staircase_.end(),
+                                                [&](const point& step) { return amount(step) < amount(next); });
+            if (above != staircase_.end() && as_good(*above)) return true;
+            point* const below = std::partition_point(
+                staircase_.begin(), above, [&](const point& step) { return Model::order::better(step.g, next.g); });
+            above += above != staircase_.end() && !(amount(next) < amount(*above));
+            if (below == above) {
+                staircase_.push(next);
+                std::move_backward(below, staircase_.end() - 1, staircase_.end());
+            } else if (above - below > 1) {
+                std::move(above, staircase_.end(), below + 1);
+                staircase_.truncate(staircase_.size() - static_cast<std::size_t>(above - below - 1));
+            }
+            *below = next;
+            return false;
+        } else {
+            return std::any_of(earlier.rbegin(), earlier.rend(), [&](const point& other) {
+                return as_good(other) && no_less(other.resource, next.resource);
+            });
+        }
+    }
+
+    template <class T>
+    static consteval bool is_pair_of_amounts() {
+        if constexpr (std::tuple_size_v<T> == 2)
+            return !Components<std::tuple_element_t<0, T>> && !Components<std::tuple_element_t<1, T>>;
+        return false;
+    }
+
     buffer<point> points_;
     buffer<point> scratch_;
     buffer<range> groups_;  // of the points
     buffer<std::uint32_t> run_ends_;
+    buffer<point> staircase_;
     std::size_t filtered_ = not_grouped;  // groups
 };
 

@@ -1,8 +1,8 @@
 // Finds the fields that a key can leave out, and those that are resources.
 //
 // Roles for the fields say which states cover which. They are right if covering is a simulation: whenever A covers B,
-// A is a goal if B is, and for each edge of B it has one that is no worse and whose child covers B's child. A can then
-// follow every finish of B, for as good a value and in as many moves.
+// A is a goal if B is, and for each edge of B it has one that is no worse and whose child covers B's child. Staying put
+// counts as an edge of value zero. A can then follow every finish of B, for as good a value and in no more moves.
 //
 // Fields get their roles one after the other. Each time, the condition is tested on pairs of sampled states that differ
 // in the field, and some of those pairs are followed all the way to a goal. If the sample is the whole space, that is a
@@ -151,6 +151,7 @@ private:
             slices[key % slices.size()].push_back({key, 0, 0, each.node});
         }
         for (auto& slice : slices) {
+            // Several resources make so many pairs that a share of the keys is enough.
             if (!sample_.complete && resources.size() > 1 && trying.evidence[0].pairs > work_ / 10) break;
             for (keyed_state& each : slice) {
                 for (const std::size_t field : resources) {
@@ -165,6 +166,7 @@ private:
     }
 
     // Simulation is transitive. So if the states of a key are in a `total_order`, only neighbours need be compared.
+    // Otherwise a proof needs all pairs, as far as the work allows, and a sample takes a neighbour and two at random.
     bool holds_in_slice(test& trying, const std::vector<keyed_state>& slice, bool total_order) {
         const std::size_t most = total_order ? 1 : sample_.complete ? 8 + 16 * work_ / states_.size() : 3;
         for (std::size_t i = 0, first = 0; i < slice.size(); ++i) {
@@ -216,7 +218,9 @@ private:
                 covers(under, sample_.fields(own.to), sample_.fields(other.to)))
                 return own.to;
         }
-        return absent;
+        return !context_.improves(other.edge, V{}) && covers(under, sample_.fields(at), sample_.fields(other.to))
+                   ? at
+                   : absent;
     }
 
     // A field may matter only many moves later, where the sample has few pairs.
@@ -236,7 +240,8 @@ private:
     // The covered state goes to a goal if it knows the way, with some detours, and then on at random. The other
     // follows.
     bool holds_along_walk(const field_roles& under, state_pair pair) {
-        for (int random_steps = 0; pair.covering != pair.covered && random_steps < 30;) {
+        constexpr int most_detours = 20;
+        for (int random_steps = 0; pair.covering != pair.covered && random_steps < most_detours + 10;) {
             if (!sample_.expand(pair.covering) || !sample_.expand(pair.covered)) return true;
             if (!simulates(under, pair)) return false;
             const auto choices = sample_.arcs_from(pair.covered);
@@ -245,7 +250,7 @@ private:
             const std::uint32_t best =
                 sample_.can_finish(pair.covered) ? sample_.best_finish[pair.covered].via : absent;
             if (best != absent &&
-                (random_steps >= 20 || !sample_.can_finish(next->to) || context_.random_below(2) == 0)) {
+                (random_steps >= most_detours || !sample_.can_finish(next->to) || context_.random_below(2) == 0)) {
                 next = &sample_.arcs[best];
             } else {
                 ++random_steps;

@@ -55,7 +55,8 @@ std::int64_t* read_integers(const T& value, std::int64_t* out) {
 struct field_layout {
     struct field {
         std::string name;  // such as m1[0]
-        char reversal;     // the operator that reverses its order; 0 for an enumerator, which is no amount
+        char
+            reversal;  // the operator that reverses its order without overflow; 0 for an enumerator, which is no amount
     };
     struct member {
         std::size_t first, end;  // its fields
@@ -86,10 +87,7 @@ private:
     template <class T>
     void add_fields(const std::string& name) {
         if constexpr (Index<T>) {
-            fields.push_back({name, std::is_enum_v<T>       ? '\0'
-                                    : std::same_as<T, bool> ? '!'
-                                    : std::is_signed_v<T>   ? '-'
-                                                            : '~'});
+            fields.push_back({name, std::is_enum_v<T> ? '\0' : std::same_as<T, bool> ? '!' : '~'});
         } else {
             using element = std::ranges::range_value_t<T>;
             for (std::size_t i = 0; i < integer_count<T>() / integer_count<element>(); ++i)

@@ -73,17 +73,18 @@ struct move_code {
     }
 
     // The beginning of the rule, after which `last` and `next` can be compared with a literal.
-    static std::string opening() {
-        if (!is_struct) return "[](const move_type& last, const auto&, const move_type& next) {\n";
+    static std::string opening(bool has_instance) {
+        const std::string head = has_instance ? "[](const auto& /*instance*/, " : "[](";
+        if (!is_struct) return head + "const move_type& last, const auto&, const move_type& next) {\n";
         const field_layout layout = field_layout::of<Move>();
         const std::string all =
             listed(layout.fields, ", ", [](const auto& each) { return "std::int64_t(" + each.name + ')'; });
-        return joined(
-            {"[](const move_type& a, const auto&, const move_type& b) {\n        using fields = "
-             "std::array<std::int64_t, ",
-             std::to_string(layout.fields.size()), ">;\n        const auto of = [](const move_type& move) { ",
-             binding_code(layout, "move"), " return fields{", all,
-             "}; };\n        const fields last = of(a), next = of(b);\n"});
+        return joined({head,
+                       "const move_type& a, const auto&, const move_type& b) {\n        using fields = "
+                       "std::array<std::int64_t, ",
+                       std::to_string(layout.fields.size()), ">;\n        const auto of = [](const move_type& move) { ",
+                       binding_code(layout, "move"), " return fields{", all,
+                       "}; };\n        const fields last = of(a), next = of(b);\n"});
     }
 
 private:
@@ -101,8 +102,9 @@ private:
 
 // `pairs` is sorted by its first moves.
 template <class Move>
-std::string pair_code(const auto& pairs, bool is_exact) {
-    std::string code = joined({"static auto prunings() {\n    const auto redundant = ", move_code<Move>::opening()});
+std::string pair_code(const auto& pairs, bool is_exact, bool has_instance) {
+    std::string code =
+        joined({"static auto prunings() {\n    const auto redundant = ", move_code<Move>::opening(has_instance)});
     for (std::size_t i = 0; i < pairs.size();) {
         const std::string last = move_code<Move>::literal(pairs[i].first);
         code_list tests;

@@ -6,18 +6,28 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <ramify/inspect/detail/suggest/state_sample.hpp>
 
 namespace ramify::detail {
 
 struct search_cost {
     std::vector<std::uint64_t> expanded;  // in each layer that was finished
-    std::uint64_t time = endless;         // in units of an edge, if it came to its end
+    std::uint64_t edges = endless;        // its cost, comparisons included, if it came to its end
     bool whole = false;                   // that was the end of the problem
+
+    // In the layers that both finished.
+    [[nodiscard]] std::uint64_t expanded_beside(const search_cost& other) const {
+        const std::size_t layers = other.whole ? expanded.size() : std::min(expanded.size(), other.expanded.size());
+        return std::accumulate(expanded.data(), expanded.data() + layers, std::uint64_t{0});
+    }
+    [[nodiscard]] bool expands_less_than(const search_cost& other) const {
+        return expanded_beside(other) < other.expanded_beside(*this);
+    }
 
     // Less is better. Where the search was cut short, the size of its last layer tells how it would have gone on.
     [[nodiscard]] double outlook() const {
-        return static_cast<double>(time) * (whole || expanded.empty() ? 1 : static_cast<double>(expanded.back()));
+        return static_cast<double>(edges) * (whole || expanded.empty() ? 1 : static_cast<double>(expanded.back()));
     }
 };
 
@@ -45,7 +55,7 @@ public:
         with_key = measure(chosen, work / 2);
         if (!with_key.whole) {
             depth_ = std::max(static_cast<std::uint32_t>(with_key.expanded.size()), 1U);
-            with_key.time = work / 2;  // at most
+            with_key.edges = work / 2;  // at most
         }
         choose_resources(roles);
     }
@@ -73,9 +83,11 @@ private:
         for (step& next : alone) {
             if (!taken.empty())
                 next = {next.fields, taken.back().after,
-                        measure(adding(next), 2 * std::min(taken.back().after.time, work_ / 4))};
-            const bool pays =
-                (taken.empty() && next.fields.size() == 1) || next.after.time <= std::min(next.before.time, work_);
+                        measure(adding(next), 2 * std::min(taken.back().after.edges, work_ / 4))};
+            // A single resource is looked up and not compared in pairs, so any saving is worth having.
+            const bool pays = taken.empty() && next.fields.size() == 1
+                                  ? next.after.expands_less_than(next.before)
+                                  : next.after.edges <= std::min(next.before.edges, work_);
             if (pays) chosen = adding(next);
             (pays ? taken : too_slow).push_back(next);
         }
@@ -106,7 +118,7 @@ private:
             // The audit counts a sixteenth of an edge for a comparison. In a driver it costs half of that.
             const std::uint64_t for_comparisons = (context_.comparisons - comparisons) / 16;
             const bool in_pairs = std::ranges::count_if(roles, is_resource) > 1;
-            cost.time = context_.work - work - (in_pairs ? for_comparisons / 2 : for_comparisons);
+            cost.edges = context_.work - work - (in_pairs ? for_comparisons / 2 : for_comparisons);
         }
         return cost;
     }

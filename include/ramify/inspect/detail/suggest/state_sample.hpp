@@ -65,7 +65,7 @@ private:
         const std::uint64_t end = context_.work_end(work);
         for (std::uint32_t width = 4; width <= 256 && context_.info.has_goal; width *= 8)
             add_guided_beam(width, work / 8);
-        for (std::size_t turn = 0; !context_.must_stop(end); ++turn) {
+        for (std::size_t turn = 0; !context_.must_stop(end); ++turn, ++context_.work) {
             const node_list& roots = turn % 2 == 0 || on_solutions.empty() ? this->root_nodes : on_solutions;
             add_diverse_beam(roots[context_.random_below(roots.size())], std::size_t{1} << 2 * (turn % 5), work / 8);
         }

@@ -1,7 +1,6 @@
 // The sentences in which suggest gives its evidence and its savings.
 #pragma once
 
-#include <numeric>
 #include <ramify/inspect/detail/suggest/field_search.hpp>
 #include <ramify/inspect/detail/suggest/pair_search.hpp>
 #include <ramify/inspect/detail/suggest/savings.hpp>
@@ -22,12 +21,9 @@ inline std::string evidence_text(const field_evidence& evidence) {
 inline std::string saving_text(const search_cost& before, const search_cost& after) {
     const auto depth = [](const search_cost& cost) { return cost.whole ? absent : cost.expanded.size(); };
     const std::size_t layers = std::min(depth(before), depth(after));
-    const auto count = [&](const search_cost& cost) {
-        const auto shared = std::span(cost.expanded).first(std::min(layers, cost.expanded.size()));
-        return with_commas(std::accumulate(shared.begin(), shared.end(), std::uint64_t{0}));
-    };
     const std::string part = layers == absent ? "" : " in the first " + counted(layers, "move");
-    return joined({"  saving:   ", count(before), " expansions become ", count(after), part, "\n"});
+    return joined({"  saving:   ", with_commas(before.expanded_beside(after)), " expansions become ",
+                   with_commas(after.expanded_beside(before)), part, "\n"});
 }
 
 template <class V>
