@@ -60,12 +60,12 @@ void measure(benchmark::State& state, const std::string& code, std::vector<std::
         best_hello = std::min(best_hello, compile(hello, plain));
     }
     state.counters["seconds"] = best;
-    state.counters["seconds_of_hello_world"] = best_hello;
+    state.counters["ratio"] = best / best_hello;
 }
 
 void readme(benchmark::State& state) {
     bench::row(state, "the README's example");
-    bench::at_most(state, "seconds", 3);
+    bench::at_most(state, "ratio", 4);
     measure(state, readme_example());
 }
 

@@ -1,4 +1,4 @@
-// How a benchmark gets onto docs/benchmarks.md. One with a label is a row there, its counters are the columns, and its
+// How a benchmark is reported. One with a label is a row of a table, its counters are the columns, and its
 // aims decide whether the row says "met". report.py does the rest.
 #pragma once
 

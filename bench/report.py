@@ -2,7 +2,8 @@
 
 usage: report.py PROGRAM... [--benchmark_OPTION...]
 
-The last figures of every benchmark are kept in docs/benchmarks/results.json, so a run changes only its own rows.
+The figures on the page are kept in docs/benchmarks/results.json, so a run changes only its own rows. All new rows are
+printed, also those that the page does not ask for.
 Between one of these comments and `<!-- end -->` the page is generated; the rest of it is left alone.
 
     <!-- table cube beam/deadline | ratio, late_ms = ms late -->   rows by how their names start | counters = headings
@@ -201,12 +202,15 @@ def choose(rows: list[Row], request: str) -> tuple[list[Row], dict[str, str]]:
     return [row for start in starts.split() for row in rows if row.name.startswith(start)], headings
 
 
+def on_page(docs: Path, rows: list[Row]) -> list[Row]:
+    blocks = BLOCK.findall((docs / "benchmarks.md").read_text(encoding="utf-8"))
+    requests = [request.partition(":")[2] if kind == "chart" else request for _, kind, request, _ in blocks]
+    return [row for row in rows if any(choose([row], request)[0] for request in requests)]
+
+
 def write_page(docs: Path, rows: list[Row]) -> None:
     page = docs / "benchmarks.md"
     text = page.read_text(encoding="utf-8")
-    for row in rows:  # no row goes unseen either
-        if not any(choose([row], block[3])[0] for block in BLOCK.finditer(text) if block[2] == "table"):
-            text += f"\n## `{row.program}`\n\n<!-- table {row.program}/ -->\n<!-- end -->\n"
 
     def draw(request: str) -> str:
         name, _, request = (part.strip() for part in request.partition(":"))
@@ -236,6 +240,7 @@ def main(arguments: list[str], docs: Path = DOCS) -> int:
     rows = [Row(**row) for row in json.loads(store.read_text(encoding="utf-8"))] if store.exists() else []
     failed = []
     for program in (word for word in arguments if word not in options):
+        before = rows
         try:
             rows, worked = measure(Path(program).absolute(), options, rows)
         except (OSError, subprocess.CalledProcessError) as error:
@@ -243,6 +248,9 @@ def main(arguments: list[str], docs: Path = DOCS) -> int:
             worked = False
         if not worked:
             failed.append(program)
+        if fresh := [row for row in rows if row not in before]:
+            print(f"\n{table(fresh, {})}\n")
+        rows = on_page(docs, rows)
         store.write_text("[\n" + ",\n".join(json.dumps(asdict(row)) for row in rows) + "\n]\n", encoding="utf-8")
     write_page(docs, rows)
     for program in failed:

@@ -15,9 +15,9 @@ function(ramify_unpack package)
     endif()
 endfunction()
 
-# ramify_need(<package> <version> URL <archive> APT <name pattern>... [FETCH <more for FetchContent_Declare>...])
+# ramify_need(<package> <version> URL <archive> SHA256 <its hash> APT <name pattern>... [FETCH <more for FetchContent_Declare>...])
 function(ramify_need package version)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "" "URL" "APT;FETCH")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "URL;SHA256" "APT;FETCH")
     file(LOCK ${RAMIFY_DEPS} DIRECTORY GUARD FUNCTION)
     set(search ${package} ${version} CONFIG QUIET GLOBAL PATHS ${RAMIFY_DEPS}/usr)
 
@@ -32,7 +32,7 @@ function(ramify_need package version)
     endif()
 
     message(STATUS "${package} ${version} is not installed: fetching ${arg_URL}")
-    FetchContent_Declare(${package} URL ${arg_URL} ${arg_FETCH} SYSTEM)
+    FetchContent_Declare(${package} URL ${arg_URL} URL_HASH SHA256=${arg_SHA256} ${arg_FETCH} SYSTEM)
     FetchContent_MakeAvailable(${package})
 endfunction()
 
@@ -42,7 +42,8 @@ function(ramify_need_boost)
     endif()
     # Only the headers are wanted, so SOURCE_SUBDIR names a folder with nothing to build.
     ramify_need(Boost 1.81 APT "libboost1\\.(8[1-9]|9[0-9])-dev" FETCH SOURCE_SUBDIR boost
-                URL https://archives.boost.io/release/1.81.0/source/boost_1_81_0.tar.bz2)
+                URL https://archives.boost.io/release/1.81.0/source/boost_1_81_0.tar.bz2
+                SHA256 71feeed900fbccca04a3b4f2f84a7c217186f28a940ed8b7ed4725986baf99fa)
     if(NOT TARGET Boost::headers)
         FetchContent_GetProperties(Boost SOURCE_DIR headers)
         add_library(Boost::headers INTERFACE IMPORTED GLOBAL)
@@ -51,12 +52,14 @@ function(ramify_need_boost)
 endfunction()
 
 function(ramify_need_cli11)
-    ramify_need(CLI11 2.1 APT libcli11-dev URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.4.2.tar.gz)
+    ramify_need(CLI11 2.1 APT libcli11-dev URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.4.2.tar.gz
+                SHA256 f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a)
 endfunction()
 
 function(ramify_need_json)
     ramify_need(nlohmann_json 3.11 APT nlohmann-json3-dev
-                URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz)
+                URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
+                SHA256 d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d)
 endfunction()
 
 # libcsv comes with no CMake package, so its files are looked for.
@@ -80,7 +83,7 @@ function(ramify_need_csv)
 
     set(url https://downloads.sourceforge.net/project/libcsv/libcsv/libcsv-3.0.3/libcsv-3.0.3.tar.gz)
     message(STATUS "libcsv is not installed: fetching ${url}")
-    FetchContent_Declare(libcsv URL ${url})
+    FetchContent_Declare(libcsv URL ${url} URL_HASH SHA256=d9c0431cb803ceb9896ce74f683e6e5a0954e96ae1d9e4028d6e0f967bebd7e4)
     FetchContent_MakeAvailable(libcsv)
     set(release ${libcsv_SOURCE_DIR})
     add_subdirectory(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libcsv libcsv)
@@ -88,7 +91,8 @@ endfunction()
 
 function(ramify_need_doctest)
     set(DOCTEST_NO_INSTALL ON)
-    ramify_need(doctest 2.4.9 APT doctest-dev URL https://github.com/doctest/doctest/archive/refs/tags/v2.4.12.tar.gz)
+    ramify_need(doctest 2.4.9 APT doctest-dev URL https://github.com/doctest/doctest/archive/refs/tags/v2.4.12.tar.gz
+                SHA256 73381c7aa4dee704bd935609668cf41880ea7f19fa0504a200e13b74999c2d70)
     # Debian's package says that its headers are in /usr/include, wherever it is unpacked.
     cmake_path(SET beside NORMALIZE "${doctest_DIR}/../../../include")
     if(doctest_DIR AND EXISTS ${beside}/doctest/doctest.h)
@@ -100,5 +104,6 @@ function(ramify_need_benchmark)
     set(BENCHMARK_ENABLE_TESTING OFF)
     set(BENCHMARK_ENABLE_INSTALL OFF)
     ramify_need(benchmark 1.7 APT libbenchmark-dev "libbenchmark[0-9].*"
-                URL https://github.com/google/benchmark/archive/refs/tags/v1.9.1.tar.gz)
+                URL https://github.com/google/benchmark/archive/refs/tags/v1.9.1.tar.gz
+                SHA256 32131c08ee31eeff2c8968d7e874f3cb648034377dfc32a4c377fa8796d84981)
 endfunction()

@@ -58,3 +58,11 @@ foreach(source IN LISTS sources)
                      -DINCLUDES=${includes} -P ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/check.cmake)
     set_tests_properties(compile_error_${name} PROPERTIES FIXTURES_REQUIRED precompiled)
 endforeach()
+
+# So is a compiler that lacks what the library needs.
+foreach(flag IN ITEMS std=c++17 fno-exceptions)
+    add_test(NAME compile_error_${flag} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -${flag} -fsyntax-only
+             -I${PROJECT_SOURCE_DIR}/include -x c++ ${PROJECT_SOURCE_DIR}/include/ramify/search/beam.hpp -w)
+    set_tests_properties(compile_error_${flag} PROPERTIES PASS_REGULAR_EXPRESSION "error: '?ramify needs"
+                                                          FAIL_REGULAR_EXPRESSION "error:.*error:")
+endforeach()

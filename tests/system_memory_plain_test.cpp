@@ -45,6 +45,22 @@ TEST_CASE("what is available is the least that the machine and each control grou
     CHECK(available() == 7000);
 }
 
+TEST_CASE("the usable cores are the fewest that a control group allows") {
+    const support::Folder root;
+    std::filesystem::create_directories(root.path + "/proc/self");
+    std::filesystem::create_directories(root.path + "/sys/fs/cgroup/job/step");
+    std::filesystem::create_directories(root.path + "/sys/fs/cgroup/cpu/old");
+    std::ofstream(root.path + "/proc/self/cgroup") << "3:cpu,cpuacct:/old\n0::/job/step\n";
+    std::ofstream(root.path + "/sys/fs/cgroup/job/step/cpu.max") << "max 100000\n";
+    std::ofstream(root.path + "/sys/fs/cgroup/cpu/old/cpu.cfs_quota_us") << "-1\n";
+    std::ofstream(root.path + "/sys/fs/cgroup/cpu/old/cpu.cfs_period_us") << "100000\n";
+    CHECK(ramify::detail::cores_under_quota(64, root.path) == 64);
+    std::ofstream(root.path + "/sys/fs/cgroup/job/cpu.max") << "250000 100000\n";
+    CHECK(ramify::detail::cores_under_quota(64, root.path) == 2.5);
+    std::ofstream(root.path + "/sys/fs/cgroup/cpu/old/cpu.cfs_quota_us") << "50000\n";
+    CHECK(ramify::detail::cores_under_quota(64, root.path) == 0.5);
+}
+
 TEST_CASE("a line as long as the search still fits, under a limit and without one") {
     if (!support::process_can_be_weighed()) return;
     constexpr std::size_t limit = 64 << 20;

@@ -1,4 +1,8 @@
 // The tuned bot alone, as a contest takes it.
+#if !defined(__OPTIMIZE__) && !defined(__clang__)  // CodinGame compiles without optimisation.
+#pragma GCC optimize("O3")
+#pragma GCC optimize("inline")
+#endif
 #define RAMIFY_NO_THREADS  // It plays on one core.
 
 #include "photosynthesis/bot.hpp"

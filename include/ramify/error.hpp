@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ramify/detail/platform/requirements.hpp>
 #include <stdexcept>
 
 namespace ramify {

@@ -7,7 +7,7 @@
 #include <functional>
 #include <limits>
 #include <optional>
-#include <stop_token>
+#include <ramify/detail/platform/stop_token.hpp>
 #include <string>
 #include <utility>
 #include <vector>
@@ -47,7 +47,7 @@ struct options {
     unsigned threads = 1;                                                  // 0 for one on each core
     std::vector<std::string> with{};                                       // prunings to switch on
     std::vector<std::string> without{};                                    // prunings to switch off
-    std::stop_token stop{};
+    detail::stop_token stop{};                                // a std::stop_token, if the standard library has one
     std::function<void(const ramify::progress&)> progress{};  // called about ten times a second
     ramify::checkpoint checkpoint{};
 };

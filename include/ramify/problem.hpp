@@ -187,10 +187,24 @@ public:
         return next;
     }
 
+    template <class One>
+        requires(!RangeOf<One, held>)
+    basic_problem starts(One&& /*unused*/) const {
+        static_assert(sizeof(One) == 0, "ramify: starts takes a list or a range of states, as in .starts({state})");
+        return *this;
+    }
+
     // The goals are these states, and those with the same key, instead of what goal() says.
     template <RangeOf<held> Range = std::initializer_list<held>>
     auto targets(Range&& range) const {
         return with<targets_tag>(collect(std::forward<Range>(range)));
+    }
+
+    template <class One>
+        requires(!RangeOf<One, held>)
+    auto targets(One&& /*unused*/) const {
+        static_assert(sizeof(One) == 0, "ramify: targets takes a list or a range of states, as in .targets({state})");
+        return with<targets_tag>(std::vector<held>());
     }
 
     // A known solution, which is checked, and returned if nothing beats it. A result without one changes nothing.

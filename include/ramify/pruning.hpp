@@ -3,6 +3,7 @@
 #pragma once
 
 #include <concepts>
+#include <ramify/detail/platform/requirements.hpp>
 #include <string_view>
 #include <tuple>
 #include <utility>

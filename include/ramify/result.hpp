@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ramify/error.hpp>
+#include <ramify/value.hpp>
 
 #include <array>
 #include <concepts>
@@ -86,5 +87,27 @@ struct result : line<State, Move> {
 
     explicit operator bool() const { return value.has_value(); }
 };
+
+// Such as "feasible, value 12, bound 9, 4000 expanded, stopped by time_limit". It serves the results of all drivers.
+template <class Traits, class Result>
+    requires requires(Result found) {
+        { found.stats } -> std::same_as<stats&>;
+        { found.stopped } -> std::same_as<stopped&>;
+    }
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Result& found) {
+    if constexpr (requires { found.status; }) out << found.status << ", ";
+    if constexpr (requires { found.layers; }) out << found.table.size() << " states, ";
+    if constexpr (requires { found.proved; }) out << found.lines.size() << " paths, ";
+    if constexpr (requires { out << *found.value; }) {
+        if (found.value) out << "value " << detail::printable(*found.value) << ", ";
+        if (found.bound && found.status != status::optimal) out << "bound " << detail::printable(*found.bound) << ", ";
+    }
+    out << found.stats.expanded << " expanded";
+    return found.stopped == stopped::finished ? out : out << ", stopped by " << found.stopped;
+}
+
+namespace detail {
+using ramify::operator<<;  // for the results whose types are declared here
+}
 
 }  // namespace ramify

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <ramify/detail/platform/requirements.hpp>
 #include <vector>
 
 namespace ramify {
@@ -36,8 +37,8 @@ struct depth_first_settings {
 
 // For beam and anytime_beam.
 struct beam_settings {
-    // How many states each layer keeps; for anytime_beam, in its first pass. Left at 0, a beam with a time limit fits its
-    // width to that, any other beam takes 1000, and anytime_beam begins with 1.
+    // How many states each layer keeps; for anytime_beam, in its first pass. Left at 0, a beam with a time limit fits
+    // its width to that, any other beam takes 1000, and anytime_beam begins with 1.
     std::size_t width = 0;
     // quotas[n]: after the best `width`, more are kept until this many of the layer have niche() n.
     std::vector<std::size_t> quotas{};

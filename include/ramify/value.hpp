@@ -4,6 +4,7 @@
 #include <compare>
 #include <concepts>
 #include <iosfwd>
+#include <ramify/detail/platform/requirements.hpp>
 #include <type_traits>
 
 namespace ramify {
@@ -62,6 +63,16 @@ struct peak {
 
 namespace detail {
 
+// A one-byte number would print as a character.
+template <class V>
+decltype(auto) printable(const V& value) {
+    if constexpr (std::is_arithmetic_v<V>) {
+        return +value;
+    } else {
+        return value;
+    }
+}
+
 // The number in a peak, and any other value as it is.
 template <class V>
 const V& number_of(const V& value) {
@@ -83,5 +94,11 @@ template <class V>
 inline constexpr bool is_peak = !std::same_as<number_t<V>, V>;
 
 }  // namespace detail
+
+template <class Traits, class A, class B>
+auto operator<<(std::basic_ostream<char, Traits>& out, const lex<A, B>& both)
+    -> decltype(out << both.first << both.second) {
+    return out << '(' << detail::printable(both.first) << ", " << detail::printable(both.second) << ')';
+}
 
 }  // namespace ramify

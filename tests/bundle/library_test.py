@@ -50,6 +50,11 @@ class Programs(Case):
         expected = code.partition("// prints: ")[2].split("\n")[0]
         self.assertEqual(self.output_of(self.judge(text, *WARNINGS)).strip(), expected)
 
+    def test_a_small_beam_fits_into_64_kb(self) -> None:
+        text = self.bundle(ROOT / "tests/bundle/small_beam.cpp", "--limit", "64000")
+        for compiler in ("g++", "clang++"):
+            self.assertEqual(self.output_of(self.judge(text, *WARNINGS, compiler=compiler)), str(2**19))
+
     def test_many_drivers_on_the_standard_tables(self) -> None:
         text = self.bundle(ROOT / "tests/bundle/drivers.cpp", "--limit", "1000000")
         self.assertEqual(self.output_of(self.judge(text, "-DN=4", compiler="clang++")), "optimal 6 1 10\n")
@@ -78,6 +83,25 @@ class Headers(Case):
         needed = self.read_by("ramify/search/beam.hpp") + " ramify/ramify.hpp ramify/version.hpp"
         headers = re.compile(r"ramify/(?:(?:detail|search|inspect)/\S*)?\w+\.hpp")
         self.assertEqual(set(headers.findall(listed)), set(headers.findall(needed)))
+
+    def test_checks_stay_for_a_program_that_can_meet_them(self) -> None:
+        code = """
+            #include <iostream>
+            #include <ramify/search/dijkstra.hpp>
+            struct Count {
+                int n = 0;
+                void successors(auto&& emit) const { emit({n + 1}); }
+                bool goal() const { return n == 2; }
+            };
+            int main() try {
+                std::cout << ramify::dijkstra.refusal<int>().empty();
+                ramify::dijkstra(ramify::problem(Count{-1}).incumbent(ramify::dijkstra(Count{})));
+            } catch (const ramify::error& error) {
+                std::cout << error.what();
+            }
+        """
+        text = self.bundle(self.write("main.cpp", code), "--limit", "1000000")
+        self.assertRegex(self.output_of(self.judge(text)), "^0.*the incumbent is no solution")
 
     def test_a_using_directive_under_a_condition(self) -> None:
         code = """

@@ -1,5 +1,6 @@
 # cmake -DSOURCE=<file> -DCOMPILER=<program> -DINCLUDES=<folders> -P check.cmake
 # The file's first line is "// error: TEXT". It must fail to compile, and its first error must contain TEXT.
+# All that the compiler says must be short.
 file(READ ${SOURCE} content)
 if(NOT content MATCHES "^// error: ([^\n]+)")
     message(FATAL_ERROR "${SOURCE} does not start with \"// error: TEXT\"")
@@ -14,4 +15,8 @@ string(REGEX MATCH ": (fatal )?error: [^\n]*" first "${output}")
 string(FIND "${first}" "${wanted}" position)
 if(position EQUAL -1)
     message(FATAL_ERROR "The first error should contain \"${wanted}\". The compiler said:\n${output}")
+endif()
+string(LENGTH "${output}" length)
+if(length GREATER 8000)
+    message(FATAL_ERROR "The compiler said ${length} bytes, and should say fewer than 8000:\n${output}")
 endif()

@@ -124,6 +124,35 @@ TEST_CASE("both programs answer every turn with a listed action, and the same on
     }
 }
 
+TEST_CASE("in the starting leagues, which list only some kinds of action, the bot plays a listed one") {
+    const Session session = session_of(4);
+    for (const std::string allowed : {"COMPLETE", "GROW"}) {
+        std::string input = session.input;
+        std::vector<std::vector<std::string>> listed = session.legal;
+        const auto as_sent = [](const std::vector<std::string>& actions) {
+            std::string text = '\n' + std::to_string(actions.size()) + '\n';
+            for (const std::string& action : actions) text += action + '\n';
+            return text;
+        };
+        std::size_t at = 0;
+        for (auto& actions : listed) {
+            const std::string before = as_sent(actions);
+            std::erase_if(actions,
+                          [&](const std::string& each) { return each != "WAIT" && !each.starts_with(allowed); });
+            at = input.find(before, at);
+            REQUIRE(at != std::string::npos);
+            input.replace(at, before.size(), as_sent(actions));
+            at += as_sent(actions).size();
+        }
+        const auto finished = support::run("photosynthesis_bot", {"--node-limit", "500"}, input);
+        const auto answers = common::words(finished.out, "\n");
+        REQUIRE(answers.size() == listed.size());
+        for (std::size_t turn = 0; turn < answers.size(); ++turn)
+            CHECK(std::ranges::count(listed[turn], answers[turn]) == 1);
+        CHECK(finished.out.find(allowed) != std::string::npos);
+    }
+}
+
 TEST_CASE("the bot stops with its input, and refuses bad input") {
     const std::string input = session_of(1, 1).input;
     for (const std::string program : {"photosynthesis", "photosynthesis_bot"}) {

@@ -10,8 +10,8 @@ LIBRARY = ROOT / "include"
 
 # What each layer uses directly. It may also include what those use.
 USES: dict[str, set[str]] = {
-    "error.hpp": set(),
-    "reflect": {"error.hpp"},
+    "platform": set(),
+    "reflect": {"platform"},
     "vocabulary": {"reflect"},
     "containers": {"vocabulary"},
     "model": {"containers"},
@@ -30,6 +30,8 @@ USES: dict[str, set[str]] = {
 def layer(header: str) -> str:
     parts = header.split("/")
     name = parts[2] if parts[1] == "detail" else parts[1]
+    if name == "error.hpp":
+        return "platform"
     return "vocabulary" if len(parts) == 2 and name not in USES else name
 
 

@@ -37,6 +37,12 @@ foreach(ranks IN ITEMS 2 3)
 endforeach()
 target_include_directories(mpi_ranks_test PRIVATE ..)
 
+add_executable(mpi_early_exit early_exit.cpp)
+target_link_libraries(mpi_early_exit PRIVATE ramify::mpi ramify_unoptimised)
+add_test(NAME mpi_early_exit # 124 is the status of a job that `launch` had to end.
+         COMMAND sh -c "$0 2 $1; test $? -ne 124" ${CMAKE_CURRENT_SOURCE_DIR}/launch $<TARGET_FILE:mpi_early_exit>)
+set_tests_properties(mpi_early_exit PROPERTIES ENVIRONMENT "MPIEXEC=${MPIEXEC_EXECUTABLE};LAUNCH_SECONDS=60")
+
 # Every public header compiles alone. The consumer shows that of mpi.hpp.
 add_library(mpi_headers_alone OBJECT)
 target_link_libraries(mpi_headers_alone PRIVATE ramify::mpi ramify_unoptimised)

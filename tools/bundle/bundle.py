@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
+import macros
 import own_headers
 import system
 from layout import compact
@@ -12,6 +13,7 @@ from library import Library
 from pack import Packer
 from program import Program
 from source import BundleError, words_of
+from trimming import Trimmer
 
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = ROOT / "include"
@@ -26,8 +28,9 @@ def notice() -> str:
 def versions(program: Program, library: Library, headers: Sequence[str]) -> Iterator[str]:
     """Versions of the whole text, each shorter and harder to read. The main file is minified last."""
     installed = system.names_in(library.prelude(), program.system_headers)
-    lines = [line for name in headers for line in library.headers[name].lines]
-    packer = Packer(lines, program.lines, installed, library.prelude())
+    lines = macros.without_pasting([line for name in headers for line in library.headers[name].lines])
+    trimmed = Trimmer(lines, program, library.prelude()).trimmed() if lines else lines
+    packer = Packer(trimmed, program.lines, installed, library.prelude())
     block, place = packer.alone(), program.library_place
     short = compact(program.lines, installed.function_macros)
 

@@ -85,3 +85,10 @@ def compact(lines: Sequence[Line], system_macros: set[str]) -> list[Compact]:
 
 def is_lone_quote(token: str) -> bool:
     return token[0] in "\"'" and not re.fullmatch(r"""(["'])(?:(?!\1)[^\\]|\\.)*\1\w*""", token)
+
+
+def directive_text(line: Line) -> str:
+    if line.directive != "define":
+        return line.spelling() + "\n"
+    body = line.tokens.index(")") + 1 if macros.with_arguments([line]) else 3
+    return f"#define {join(line.tokens[2:body])} {join(line.tokens[body:])}".rstrip() + "\n"

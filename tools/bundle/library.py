@@ -43,6 +43,8 @@ class Header:
             elif line.directive == "endif":
                 conditions.pop()
             header = line.header()
+            if header and header[1:].startswith("ramify "):  # a sentence about the compiler
+                continue
             if header and header[1:].startswith("ramify/"):
                 self.includes.append(header[1:-1])
             elif header:

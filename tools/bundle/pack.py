@@ -9,10 +9,9 @@ from collections.abc import Container, Sequence
 
 import macros
 import own_headers
-import sentences
 import system
 from abbreviate import Phrase, Text, abbreviate
-from layout import Compact, join, page
+from layout import Compact, directive_text, join, page
 from needless import without_needless_tokens
 from rename import fixed_names, fresh_names, rename, with_names
 from source import Line, is_word, words_of
@@ -27,13 +26,6 @@ PUBLIC_LETTERS = {"e"}  # A using-directive can bring std::numbers::e into view.
 
 def ignore(*warnings: str) -> str:
     return "".join(f'#pragma GCC diagnostic ignored "-W{name}"\n' for name in warnings)
-
-
-def directive_text(line: Line) -> str:
-    if line.directive != "define":
-        return line.spelling() + "\n"
-    body = line.tokens.index(")") + 1 if macros.with_arguments([line]) else 3
-    return f"#define {join(line.tokens[2:body])} {join(line.tokens[body:])}".rstrip() + "\n"
 
 
 def add_definition(text: Text, line: Line) -> None:
@@ -53,12 +45,10 @@ def define(defined: dict[str, Phrase]) -> str:
 class Packer:
     def __init__(self, library: Sequence[Line], program: Sequence[Line], installed: system.Names, prelude: str) -> None:
         self._program, self._installed, self._prelude = program, installed, prelude
-        library = macros.without_pasting(library)
         self._theirs = words_of(program) | macros.pasted(program, words_of(library))
         self._taken = words_of(library) | self._theirs | installed.words
         library = without_unused(library, self._theirs, installed.words)
         library = without_needless_tokens(library, {line.tokens[2] for line in macros.definitions(library)})
-        self._needs_sentences = sentences.is_read_by(program, library)
         in_directives = words_of(line for line in program if line.directive is not None)
         self._free = [each for each in string.ascii_letters if each not in in_directives | installed.macros]
         outside = self._theirs | installed.words
@@ -94,12 +84,11 @@ class Packer:
 
     def with_program(self, lines: Sequence[Compact], readable: Container[int], place: int) -> str:
         """The whole program, with the library before the line at `place`, and one set of macros for both."""
-        library = self._library if self._needs_sentences else sentences.without_sentences(self._library)
         text = Text()
         for at in range(len(lines) + 1):
             if at == place:
                 text.add(BEGIN, frozen=True)
-                self._add_library(text, library)
+                self._add_library(text, self._library)
                 text.add(END, frozen=True)
             if at < len(lines):
                 self._add_line(text, self._program[at], lines[at], at in readable)
@@ -157,7 +146,7 @@ class Packer:
             "#ifndef RAMIFY_BUNDLED\n#define RAMIFY_BUNDLED\n",
             self._prelude,
             "#pragma GCC diagnostic push\n",
-            ignore("misleading-indentation", "shadow"),
+            ignore("misleading-indentation", "shadow", "unused", "unused-parameter", "empty-body"),
             *(f'#pragma push_macro("{name}")\n#undef {name}\n' for name in borrowed),
             define(defined),
             page(letters.get(token, token) for token in tokens),

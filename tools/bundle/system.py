@@ -22,13 +22,27 @@ class Names(NamedTuple):
     is_complete: bool  # whether the compiler had every header
 
 
-def preprocess(text: str) -> subprocess.CompletedProcess[str]:
+def compile_text(text: str, *options: str) -> subprocess.CompletedProcess[str]:
     compiler = shlex.split(os.environ.get("CXX", "")) or [shutil.which("g++") or shutil.which("clang++") or "c++"]
-    command = [*compiler, "-std=c++20", "-E", "-P", "-dD", "-x", "c++", "-"]
+    command = [*compiler, "-std=c++20", *options, "-x", "c++", "-"]
+    english = {**os.environ, "LC_ALL": "C"}
     try:
-        return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", errors="replace", check=False)
+        return subprocess.run(
+            command, input=text, capture_output=True, encoding="utf-8", errors="replace", env=english, check=False
+        )
     except OSError as error:
         raise BundleError(f"cannot run {command[0]}: {error.strerror}; set CXX to a C++20 compiler") from error
+
+
+def preprocess(text: str) -> subprocess.CompletedProcess[str]:
+    return compile_text(text, "-E", "-P", "-dD")
+
+
+def check_with_gcc(text: str, *options: str) -> str | None:
+    """The warnings, or None if there is an error or the compiler is another."""
+    only_gcc = "#ifdef __clang__\n#error\n#endif\n"
+    done = compile_text(only_gcc + text, "-fsyntax-only", "-fno-diagnostics-show-caret", *options)
+    return done.stderr if done.returncode == 0 else None
 
 
 def if_present(header: str) -> str:

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <optional>
-#include <ramify/detail/reflect/floating.hpp>
+#include <ramify/detail/platform/floating.hpp>
 #include <ramify/error.hpp>
 #include <ramify/inspect/detail/bar_chart.hpp>
 #include <ramify/inspect/detail/step_chart.hpp>

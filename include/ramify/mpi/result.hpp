@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ramify/detail/platform/requirements.hpp>
 #include <vector>
 
 namespace ramify::mpi {

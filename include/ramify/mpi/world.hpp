@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <ramify/detail/platform/exit_deadline.hpp>
 #include <ramify/mpi/detail/channel.hpp>
 
 namespace ramify::detail::distributed {
@@ -15,6 +16,8 @@ public:
     static runtime& started() {
         if (mpi_has_ended()) fail("MPI has been finalised");
         static runtime only;
+        // Ending MPI waits for the other ranks, which may be waiting for this one in a call of their own.
+        [[maybe_unused]] static const bool limited = only.world_ && limit_failed_exit();
         return only;
     }
 

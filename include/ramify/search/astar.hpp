@@ -16,6 +16,14 @@ struct astar_spec : driver_spec {
     using engine = best_first<Context, true>;
     template <class Run>
     using checkpointer = detail::checkpointer<Run>;
+
+    template <class Facts, bool Assert>
+    static constexpr std::string_view refusal() {
+        RAMIFY_REQUIRE(
+            !Facts::misnames_bound,
+            "heuristic() is no hook: call it bound() if it never overrates the way to a goal, or else estimate()");
+        return driver_spec::refusal<Facts, Assert>();
+    }
 };
 
 }  // namespace detail

@@ -22,6 +22,9 @@ struct ida_star_spec : driver_spec {
 
     template <class Facts, bool Assert>
     static constexpr std::string_view refusal() {
+        RAMIFY_REQUIRE(
+            !Facts::misnames_bound,
+            "heuristic() is no hook: call it bound() if it never overrates the way to a goal, or else estimate()");
         RAMIFY_REQUIRE(Facts::limited, "ida_star needs a bound() to maximise");
         return driver_spec::refusal<Facts, Assert && Facts::limited>();
     }

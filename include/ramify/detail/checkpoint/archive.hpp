@@ -63,7 +63,7 @@ public:
     template <class Model>
     typename Model::state load_state(const Model& model) {
         if constexpr (saved_as_bytes<Model>) {
-            std::array<std::byte, sizeof(typename Model::state)> raw;
+            std::array<std::byte, sizeof(typename Model::state)> raw{};
             bytes(raw.data(), raw.size());
             return reader(raw).read<typename Model::state>();
         } else {

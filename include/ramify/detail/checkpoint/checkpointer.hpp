@@ -2,12 +2,12 @@
 #pragma once
 
 #include <ramify/detail/checkpoint/archive.hpp>
-#include <ramify/detail/checkpoint/file_lock.hpp>
 #include <ramify/detail/checkpoint/fingerprint.hpp>
 #include <ramify/detail/containers/memory_budget.hpp>
 #include <ramify/detail/model/line_checks.hpp>
 #include <ramify/detail/model/saving_check.hpp>
 #include <ramify/detail/model/switches.hpp>
+#include <ramify/detail/platform/files.hpp>
 #include <ramify/detail/run/search_state.hpp>
 #include <ramify/options.hpp>
 

@@ -3,12 +3,12 @@
 // be saved.
 #pragma once
 
-#include <sys/stat.h>
-#include <unistd.h>
 #include <ramify/detail/containers/memory_budget.hpp>
 #include <ramify/detail/model/objective.hpp>
+#include <ramify/detail/platform/files.hpp>
 #include <ramify/detail/reflect/digest.hpp>
 #include <ramify/error.hpp>
+#include <utility>
 
 #include <algorithm>
 #include <array>
@@ -33,7 +33,7 @@ public:
     checkpoint_file& operator=(const checkpoint_file&) = delete;
     [[gnu::cold]] ~checkpoint_file() {
         if (stream_ != nullptr) std::fclose(stream_);
-        if (stream_ != nullptr && !loading_) std::remove(draft_.c_str());
+        if (has_draft_) std::remove(draft_.c_str());
     }
 
     // Returns false if there is no such file. The checksum is verified before any content is read.
@@ -54,9 +54,9 @@ public:
     // Writes to a draft, which is removed unless it is committed.
     [[gnu::cold]] void begin_saving() {
         std::remove(draft_.c_str());
-        stream_ = std::fopen(draft_.c_str(), "wbx");
+        has_draft_ = true;
+        stream_ = create_like(draft_.c_str(), path_);
         check_written(stream_ != nullptr);
-        inherit_permissions();
         check_written(std::fwrite(signature.data(), signature.size(), 1, stream_) == 1);
         end_ = block_size;
     }
@@ -66,15 +66,9 @@ public:
         turn_block();
         sum_.add(length_);
         const std::uint64_t sum = sum_.value();
-        check_written(std::fwrite(&sum, sizeof sum, 1, stream_) == 1 && std::fflush(stream_) == 0 && sync(stream_) &&
-                      std::rename(draft_.c_str(), path_) == 0);
-        std::fclose(stream_);
-        draft_.resize(draft_.rfind('/') + 1);
-        stream_ = nullptr;
-        if (std::FILE* folder = std::fopen(draft_.append(".").c_str(), "r")) {
-            sync(folder);
-            std::fclose(folder);
-        }
+        check_written(std::fwrite(&sum, sizeof sum, 1, stream_) == 1 && write_through(stream_));
+        check_written(std::fclose(std::exchange(stream_, nullptr)) == 0 && replace_file(draft_, path_));
+        has_draft_ = false;
     }
 
     // Of the whole file, once it has been opened for loading or been committed.
@@ -130,18 +124,6 @@ private:
         if (!done) system_failed("cannot be written: ");
     }
 
-    // Gives the empty draft the owner, group and mode of the file that it will replace. Only root may set the owner.
-    void inherit_permissions() {
-        struct stat old{};
-        if (stat(path_, &old) != 0) return;
-        const int draft = fileno(stream_);
-        const bool same_group = fchown(draft, old.st_uid, old.st_gid) == 0 || fchown(draft, getuid(), old.st_gid) == 0;
-        static_cast<void>(fchmod(draft, old.st_mode & (same_group ? 0777 : 0707)));
-    }
-
-    // A file system that does not support fsync answers EINVAL.
-    static bool sync(std::FILE* stream) { return fsync(fileno(stream)) == 0 || errno == EINVAL; }
-
     [[gnu::cold]] std::size_t read_block(std::size_t size, std::size_t offset = 0) {
         const std::size_t got = std::fread(block_->data() + offset, 1, size, stream_);
         if (std::ferror(stream_) != 0) system_failed("cannot be read: ");
@@ -185,6 +167,7 @@ private:
     std::uint64_t length_ = 0;  // of the content: what is written before the block, or left to read after it
     checksum sum_;
     bool loading_ = false;
+    bool has_draft_ = false;
 };
 
 }  // namespace ramify::detail

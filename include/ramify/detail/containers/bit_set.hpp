@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <ramify/detail/containers/buffer.hpp>
 #include <ramify/detail/containers/prefetch.hpp>
+#include <ramify/detail/platform/atomics.hpp>
 
 namespace ramify::detail {
 
@@ -62,8 +63,8 @@ public:
         RAMIFY_INLINE void set(std::size_t bit) const {
             if constexpr (Shared) {
                 auto* target = reinterpret_cast<std::uint64_t*>(&words[bit / 64]);
-                if ((__atomic_load_n(target, __ATOMIC_RELAXED) & mask_of(bit)) != 0) return;
-                __atomic_fetch_or(target, mask_of(bit), __ATOMIC_RELAXED);
+                if ((load_relaxed(*target) & mask_of(bit)) != 0) return;
+                or_relaxed(*target, mask_of(bit));
             } else {
                 words[bit / 64] = word{static_cast<std::uint64_t>(words[bit / 64]) | mask_of(bit)};
             }

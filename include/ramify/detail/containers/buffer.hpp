@@ -5,7 +5,7 @@
 
 #include <ramify/detail/containers/chunk.hpp>
 #include <ramify/detail/containers/memory_budget.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 
 #include <cstddef>
 #include <cstring>
@@ -100,7 +100,7 @@ public:
         if (fresh) {
             if (count > most) throw out_of_memory{};
             const std::size_t more = chunk::round_up(count * sizeof(T)) - bytes_;
-            if (more > memory_->room_for(more)) throw out_of_memory{};
+            if (more > memory_->room_for(more)) over_memory_limit();
             release();
             adopt(chunk::make(*memory_, count * sizeof(T), alignof(T)), 0);
         }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <ramify/detail/containers/memory_budget.hpp>
-#include <ramify/detail/containers/pages.hpp>
+#include <ramify/detail/platform/pages.hpp>
 
 #include <algorithm>
 #include <cstddef>

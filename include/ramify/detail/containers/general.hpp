@@ -2,6 +2,8 @@
 // To serve both, never keep a reference across an insertion, and never let a result depend on the order of iteration.
 #pragma once
 
+#include <ramify/detail/platform/requirements.hpp>
+
 #if !defined(RAMIFY_NO_BOOST) && __has_include(<boost/unordered/unordered_flat_map.hpp>)
 
 #include <boost/container/small_vector.hpp>

@@ -52,7 +52,9 @@ private:
         std::uint32_t older;  // 1 + its index, or 0
     };
 
-    [[nodiscard]] std::size_t place_of(std::uint64_t hash) const { return hash & (buckets_.size() - 1); }
+    [[nodiscard]] std::size_t place_of(std::uint64_t hash) const {
+        return static_cast<std::size_t>(hash) & (buckets_.size() - 1);
+    }
     std::uint32_t& bucket(std::uint64_t hash) { return buckets_[place_of(hash)]; }
 
     buffer<std::uint32_t> buckets_;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ramify/detail/platform/requirements.hpp>
 
 namespace ramify::detail {
 

@@ -13,7 +13,8 @@
 #include <ramify/detail/containers/hash_range.hpp>
 #include <ramify/detail/containers/memory_budget.hpp>
 #include <ramify/detail/containers/prefetch.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
+#include <ramify/detail/platform/matching_words.hpp>
 
 #include <algorithm>
 #include <array>
@@ -22,10 +23,6 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-
-#if defined(__SSE2__) && !defined(RAMIFY_PORTABLE)
-#include <emmintrin.h>
-#endif
 
 namespace ramify::detail {
 
@@ -78,7 +75,7 @@ public:
     void touch_pages() {
         constexpr std::size_t page = 4096 / sizeof(group);
         while (rebuilt_ == 0 && touched_ < groups_.size()) {
-            *static_cast<volatile slot*>(groups_[touched_].slots.data()) = 0;
+            *static_cast<volatile slot*>(groups_[touched_].places.data()) = 0;
             touched_ += page;
             if (touched_ % (huge_page / sizeof(group)) == 0) allow_interruption();
         }
@@ -87,7 +84,7 @@ public:
     // Whether find() would keep to the part of the table that belongs to this range.
     [[nodiscard]] RAMIFY_INLINE bool stays_within(std::uint64_t hash, const hash_range& range) const {
         for (std::size_t at = home(hash); at < groups_.size() && range.covers(at, shift_); ++at) {
-            if (groups_[at].slots.back() == 0) return true;
+            if (groups_[at].places.back() == 0) return true;
         }
         return false;
     }
@@ -110,8 +107,8 @@ public:
     // The id that find() will most likely look at, or else 0: without a branch, since it is only for prefetching.
     [[nodiscard]] RAMIFY_INLINE node_id likely_id(std::uint64_t hash) const {
         const group& here = groups_[home(hash)];
-        const unsigned same = matches(here, ~id_mask_, tag(hash));
-        return here.slots[static_cast<unsigned>(std::countr_zero(same | 0x80U))] & id_mask_ & -slot{same != 0};
+        const unsigned same = matching_words(here.places, ~id_mask_, tag(hash));
+        return here.places[static_cast<unsigned>(std::countr_zero(same | 0x80U))] & id_mask_ & -slot{same != 0};
     }
 
     // The slot whose id satisfies `is_it`, or else the empty one where that id belongs.
@@ -119,12 +116,12 @@ public:
     RAMIFY_INLINE slot& find(std::uint64_t hash, IsIt is_it) {
         for (std::size_t at = home(hash);; at = (at + 1) & (groups_.size() - 1)) {
             group& here = groups_[at];
-            for (unsigned same = matches(here, ~id_mask_, tag(hash)); same != 0; same &= same - 1) {
-                slot& candidate = here.slots[static_cast<unsigned>(std::countr_zero(same))];
+            for (unsigned same = matching_words(here.places, ~id_mask_, tag(hash)); same != 0; same &= same - 1) {
+                slot& candidate = here.places[static_cast<unsigned>(std::countr_zero(same))];
                 if (is_it(id_in(candidate))) return candidate;
             }
-            if (const unsigned free = matches(here, ~slot{0}, 0); free != 0) {
-                return here.slots[static_cast<unsigned>(std::countr_zero(free))];
+            if (const unsigned free = matching_words(here.places, ~slot{0}, 0); free != 0) {
+                return here.places[static_cast<unsigned>(std::countr_zero(free))];
             }
         }
     }
@@ -144,47 +141,28 @@ private:
     static constexpr unsigned group_size = 8;
     static constexpr std::size_t ids_per_slot = 2;
     struct alignas(32) group {
-        std::array<slot, group_size> slots;
+        std::array<slot, group_size> places;
     };
 
     [[nodiscard]] std::size_t home(std::uint64_t hash) const { return static_cast<std::size_t>(hash >> shift_); }
     [[nodiscard]] slot tag(std::uint64_t hash) const { return (static_cast<slot>(hash) | slot{1} << 31) & ~id_mask_; }
-
-    // Bit i is set if slot i, under the mask, is `wanted`.
-    static unsigned matches(const group& here, slot mask, slot wanted) {
-#if defined(__SSE2__) && !defined(RAMIFY_PORTABLE)
-        // NOLINTBEGIN(portability-simd-intrinsics)
-        const auto four = [&](std::size_t first) {
-            const __m128i slots = _mm_load_si128(reinterpret_cast<const __m128i*>(&here.slots[first]));
-            const __m128i masked = _mm_and_si128(slots, _mm_set1_epi32(static_cast<int>(mask)));
-            return _mm_cmpeq_epi32(masked, _mm_set1_epi32(static_cast<int>(wanted)));
-        };
-        const __m128i eight = _mm_packs_epi32(four(0), four(4));
-        return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(eight, _mm_setzero_si128())));
-        // NOLINTEND(portability-simd-intrinsics)
-#else
-        unsigned found = 0;
-        for (unsigned i = 0; i < group_size; ++i) found |= unsigned{(here.slots[i] & mask) == wanted} << i;
-        return found;
-#endif
-    }
 
     void resize(std::size_t ids) {
         require_ids(ids);
         // Growing fourfold halves the rebuilding, where that takes little memory or memory that is there already.
         const bool roomy = capacity_ < 500'000 || groups_.capacity() >= 4 * groups_.size();
         ids = std::min(std::max({ids, expected_, roomy ? 3 * capacity_ : 0}), most_ids - 1);
-        const std::size_t slots = std::bit_ceil(std::max<std::size_t>(ids + ids / 3 + 1, 64));
+        const std::size_t places = std::bit_ceil(std::max<std::size_t>(ids + ids / 3 + 1, 64));
         expected_ = 0;
         try {
-            groups_.assign_zeros(slots / group_size);
+            groups_.assign_zeros(places / group_size);
         } catch (const out_of_memory&) {
             if (groups_.empty()) clear();  // otherwise the old table is still good
             throw;
         }
-        shift_ = 64 - std::countr_zero(slots / group_size);
-        id_mask_ = static_cast<slot>(std::min<std::uint64_t>(ids_per_slot * slots, 1U << 31) - 1);
-        capacity_ = slots / 4 * 3;
+        shift_ = 64 - std::countr_zero(places / group_size);
+        id_mask_ = static_cast<slot>(std::min<std::uint64_t>(ids_per_slot * places, 1U << 31) - 1);
+        capacity_ = places / 4 * 3;
         usable_ = rebuilt_ = touched_ = 0;
     }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <new>
+#include <ramify/detail/platform/requirements.hpp>
 #include <utility>
 
 namespace ramify::detail {
@@ -17,6 +18,8 @@ class interrupter {
 public:
     // Throws `interruption` if so. `savable` tells whether a checkpoint could hold the state that would be left.
     virtual void poll(bool savable) = 0;
+    // Ends the search after its current step.
+    virtual void stop_for_memory() = 0;
 
 protected:
     interrupter() = default;
@@ -38,6 +41,12 @@ public:
 private:
     interrupter* outer_;
 };
+
+// For storage that would go over the memory limit. Where no exception can be caught, it may, and the search stops soon.
+inline void over_memory_limit() {
+    if (catches_exceptions) throw out_of_memory{};
+    if (interruptible_scope::current != nullptr) interruptible_scope::current->stop_for_memory();
+}
 
 // Call it every fraction of a millisecond in a long loop, after some progress that will not be lost.
 inline void allow_interruption(bool savable = true) {

@@ -9,7 +9,7 @@
 #include <memory>
 #include <new>
 #include <ramify/detail/containers/interruption.hpp>
-#include <ramify/detail/containers/system_memory.hpp>
+#include <ramify/detail/platform/system_memory.hpp>
 
 namespace ramify::detail {
 
@@ -91,7 +91,7 @@ public:
         limit_for(bytes);
         std::size_t before = used_;
         do {
-            if (bytes > room_after(before)) throw out_of_memory{};
+            if (bytes > room_after(before)) over_memory_limit();
         } while (!used_.compare_exchange_weak(before, before + bytes));
         if (!obtain()) {
             remove(bytes);

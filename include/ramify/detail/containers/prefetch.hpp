@@ -4,21 +4,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <span>
 
 namespace ramify::detail {
-
-// An object, so that argument-dependent look-up does not set it against Boost's function of the same name.
-// Without the empty asm, GCC finds that a function which only prefetches does nothing, and drops the call.
-inline constexpr auto prefetch = [](const void* address, bool to_write = false) {
-    if (to_write) {  // not ?:, which crashes clang 14
-        __builtin_prefetch(address, 1);
-    } else {
-        __builtin_prefetch(address);
-    }
-    __asm__ volatile("");
-};
 
 template <class T>
 void prefetch_whole(const T& object) {

@@ -45,7 +45,7 @@ public:
     void reserve(Items& items, std::size_t count) {
         constexpr std::size_t each = sizeof(typename Items::value_type);
         if (count <= items.size()) return;
-        if (count > memory_->room() / each) throw out_of_memory{};
+        if (count > memory_->room() / each) over_memory_limit();
         const std::size_t bytes = (count - items.size()) * each + overhead;
         memory_->add(bytes, [&] {
             try {

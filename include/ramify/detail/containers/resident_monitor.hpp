@@ -8,14 +8,9 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
-#include <cstdio>
 #include <optional>
 #include <tuple>
 #include <type_traits>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace ramify::detail {
 
@@ -32,7 +27,7 @@ public:
         if (memory.limit == memory_budget::unlimited && process_size{}.room_under_ulimit() >= unbounded)
             return longest_interval;
         if (!before_) {
-            return_freed_memory();
+            if (has_freed_much.exchange(false)) return_freed_memory();  // or each search could add a limit's worth
             before_ = process_size::now().resident - static_cast<double>(memory.used());
         }
         return 0;
@@ -77,13 +72,6 @@ private:
     static constexpr double for_the_result = 4e6;
     static constexpr double longest_interval = 0.01;
     static constexpr double fastest_growth = 100e9;  // bytes a second, on many threads
-
-    // glibc keeps what an earlier search has freed. Unless it is given back, each search could add a limit's worth.
-    static void return_freed_memory() {
-#ifdef __GLIBC__
-        if (has_freed_much.exchange(false)) malloc_trim(0);
-#endif
-    }
 
     static inline std::atomic<bool> has_freed_much = false;
 

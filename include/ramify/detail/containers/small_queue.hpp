@@ -3,7 +3,7 @@
 #pragma once
 
 #include <ramify/detail/containers/buffer.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 
 #include <algorithm>
 #include <array>

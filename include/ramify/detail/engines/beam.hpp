@@ -93,7 +93,6 @@ public:
         found.closest = offered;
         search_->incumbent.ends[closest_line] = last;
         search_->incumbent.is_new[closest_line] = true;
-        ++search_->incumbent.times_closer;
     }
 
     void absorb(const beam_worker& other) {

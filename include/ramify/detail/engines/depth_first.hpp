@@ -152,7 +152,7 @@ private:
     // Within an exact threshold, the incumbent prunes nothing: see settled().
     static constexpr bool prunes_by_value = !Deepening || epsilon_of<value> > 0;
 
-    [[nodiscard]] bool deepening() const { return Deepening || __builtin_expect(probe_, false); }
+    [[nodiscard]] bool deepening() const { return Deepening || RAMIFY_EXPECT(probe_, false); }
 
     RAMIFY_INLINE bool within_reach(Context& search, const evaluation& eval, std::uint64_t& pruned) {
         if (eval.dead ? search.incumbent.would_prune(eval) : prunes_by_value && !pruning_.beaten_by(eval.f))

@@ -2,6 +2,7 @@
 // the first thing, and nearly the only thing, that the compiler says.
 #pragma once
 
+#include <ramify/detail/model/emitter.hpp>
 #include <ramify/detail/model/hooks.hpp>
 #include <ramify/detail/model/objective.hpp>
 #include <ramify/detail/model/traits.hpp>
@@ -25,9 +26,6 @@ template <class T>
 struct without_optional : std::type_identity<T> {};
 template <class T>
 struct without_optional<std::optional<T>> : std::type_identity<T> {};
-
-template <class Given, class V>
-concept Truncates = std::floating_point<number_t<std::remove_cvref_t<Given>>> && std::integral<number_t<V>>;
 
 template <class T>
 concept Index = std::integral<T> || std::is_enum_v<T>;
@@ -294,12 +292,37 @@ constexpr std::string_view mistake_in() {
     }
 }
 
+// Never called. Compiling it reports each wrong call of `emit`.
+template <class Problem>
+void try_emitting(const hooks<Problem>& caller, const typename Problem::state_type& s) {
+    using facts = traits<Problem>;
+    const auto wants = [](const typename facts::move& /*unused*/) { return true; };
+    reporting_take take;
+    [[maybe_unused]] state_emitter<facts, decltype(wants), reporting_take, true> of_states({}, wants, take);
+    [[maybe_unused]] move_emitter<facts, decltype(wants), reporting_take, true, reporting_take> of_moves({}, wants,
+                                                                                                         take, take);
+    const auto call = [&]<class Hook, class Emitter>(Hook /*unused*/, [[maybe_unused]] Emitter& emitter) {
+        if constexpr (facts::template has<Hook>) {
+            constexpr bool fits =
+                hooks<Problem>::template callable<Hook, const typename Problem::state_type, Emitter&>();
+            static_assert(fits,
+                          "ramify: successors, predecessors and moves take ([instance,] const state&, auto&& emit), "
+                          "and are not mutable");
+            if constexpr (fits) caller.template call<Hook>(s, emitter);
+        }
+    };
+    call(successors_hook{}, of_states);
+    call(predecessors_hook{}, of_states);
+    call(moves_hook{}, of_moves);
+}
+
 // A mistake in the model, or else why `Spec` cannot serve it, or else nothing.
 template <class Spec, class Problem, bool Assert>
 constexpr std::string_view refusal_of() {
     if constexpr (!mistake_in<Problem, false>().empty()) {
         return mistake_in<Problem, Assert>();
     } else {
+        if constexpr (Assert) static_cast<void>(&try_emitting<Problem>);
         return Spec::template refusal<traits<Problem>, Assert>();
     }
 }

@@ -4,7 +4,7 @@
 #include <ramify/detail/model/model.hpp>
 #include <ramify/detail/model/ordinals.hpp>
 #include <ramify/detail/model/switches.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <ramify/detail/reflect/key.hpp>
 #include <ramify/pruning.hpp>
 

@@ -1,8 +1,8 @@
 // Calls a hook the same way whether it is a member or a lambda, and whether or not it takes the instance.
 #pragma once
 
+#include <ramify/detail/platform/compiler.hpp>
 #include <ramify/detail/reflect/boxed.hpp>
-#include <ramify/detail/reflect/inline.hpp>
 #include <ramify/problem.hpp>
 #include <ramify/state.hpp>
 

@@ -18,16 +18,14 @@ class incumbent_check {
     using value = typename Model::value;
 
 public:
-    [[gnu::cold, gnu::noinline]] static void run(const Model& model) {
-        const auto& known = *model.incumbent();
-        if (known.path.empty()) fail("the incumbent has no path: a value alone is a .cutoff");
+    static bool holds(const Model& model) {
         for (const rewriting which : {rewriting::none, rewriting::exact, rewriting::all}) {
             incumbent_check attempt(model, which);
             for (std::uint32_t i = 0; i < model.start_count(); ++i) {
-                if (attempt.plays_from(model.start(i))) return;
+                if (attempt.plays_from(model.start(i))) return true;
             }
         }
-        fail("the incumbent is no solution of this problem: it cannot be played from a start to a goal with its value");
+        return false;
     }
 
 private:
@@ -94,5 +92,13 @@ private:
     const Model& model_;
     expander<Model> rules_;
 };
+
+template <class Model>
+[[gnu::cold, gnu::noinline]] void check_incumbent(const Model& model) {
+    if (model.incumbent()->path.empty()) fail("the incumbent has no path: a value alone is a .cutoff");
+    if (!incumbent_check<Model>::holds(model)) {
+        fail("the incumbent is no solution of this problem: it cannot be played from a start to a goal with its value");
+    }
+}
 
 }  // namespace ramify::detail

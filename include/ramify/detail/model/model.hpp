@@ -10,7 +10,7 @@
 #include <ramify/detail/model/resource.hpp>
 #include <ramify/detail/model/target_set.hpp>
 #include <ramify/detail/model/traits.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <ramify/detail/reflect/key.hpp>
 
 #include <cstddef>
@@ -367,12 +367,9 @@ private:
     }
 
     template <class Hook, class Emitter>
-    RAMIFY_INLINE void emit_to(const state& s, Emitter emit) const {
-        constexpr bool fits = hooks<Problem>::template callable<Hook, const user_state, Emitter&>();
-        static_assert(fits,
-                      "ramify: successors, predecessors and moves take ([instance,] const state&, auto&& emit), and "
-                      "are not mutable");
-        if constexpr (fits) hooks_.template call<Hook>(view(s), emit);
+    RAMIFY_INLINE void emit_to(const state& s, Emitter emitter) const {
+        if constexpr (hooks<Problem>::template callable<Hook, const user_state, Emitter&>())
+            hooks_.template call<Hook>(view(s), emitter);
     }
 
     // It takes a copy, so that its caller can keep a small state in registers.

@@ -3,7 +3,8 @@
 
 #include <algorithm>
 #include <ramify/detail/model/optional.hpp>
-#include <ramify/detail/reflect/floating.hpp>
+#include <ramify/detail/platform/compiler.hpp>
+#include <ramify/detail/platform/floating.hpp>
 #include <ramify/error.hpp>
 #include <ramify/value.hpp>
 
@@ -40,7 +41,7 @@ template <class V>
 V checked_sum(const V& a, const V& b) {
     if constexpr (std::integral<V>) {
         V sum;
-        if (__builtin_add_overflow(a, b, &sum)) fail("the value of a path overflows value_type");
+        if (add_overflows(a, b, sum)) fail("the value of a path overflows value_type");
         return sum;
     } else if constexpr (std::floating_point<V>) {
         const V sum = a + b;
@@ -64,7 +65,7 @@ template <class V>
 V saturated_sum(const V& a, const V& b) {
     if constexpr (std::integral<V>) {
         V sum;
-        if (!__builtin_add_overflow(a, b, &sum)) [[likely]] {
+        if (!add_overflows(a, b, sum)) [[likely]] {
             return sum;
         }
         return b > 0 ? std::numeric_limits<V>::max() : std::numeric_limits<V>::min();
@@ -200,7 +201,7 @@ struct objective {
     // Whether `a` is no worse than `b`, give or take the rounding of thousands of sums. It only orders work.
     static bool nearly_as_good(const V& a, const V& b) { return !improves(b, a, 128 * noise_of<V> * magnitude(b)); }
 
-    // The best value that is no better than an estimate, give or take rounding.
+    // An estimate as a value: a fraction is rounded to the worse side, unless it is so small as to be a rounding error.
     template <class Given>
     static V rounded(const Given& given) {
         if constexpr (std::integral<V> && std::floating_point<Given>) {
@@ -227,7 +228,7 @@ template <Value V, sense Sense>
 class best_of : public plain_optional<V> {
 public:
     void add(const V& value) {
-        if (__builtin_expect(!objective<V, Sense>::better(value, this->value_), 1) && __builtin_expect(this->set_, 1))
+        if (RAMIFY_EXPECT((!objective<V, Sense>::better(value, this->value_)), true) && RAMIFY_EXPECT(this->set_, true))
             return;
         this->value_ = value;
         this->set_ = true;

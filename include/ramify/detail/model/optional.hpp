@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <optional>
+#include <ramify/detail/platform/requirements.hpp>
 #include <type_traits>
 
 namespace ramify::detail {

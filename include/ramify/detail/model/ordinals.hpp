@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <ramify/detail/model/optional.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <ramify/detail/reflect/key.hpp>
 #include <ramify/error.hpp>
 #include <utility>

@@ -10,7 +10,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <ramify/detail/containers/memory_budget.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/atomics.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <ramify/error.hpp>
 #include <vector>
 
@@ -41,8 +42,8 @@ public:
     void check(std::size_t rank, std::uint64_t hash) {
         const auto tag = static_cast<std::uint8_t>(1 + hash % 255);
         std::uint8_t* const place = rank == 0 ? &first_tag_ : &tags_[(rank >> shift_) - 1];
-        const std::uint8_t known = __atomic_load_n(place, __ATOMIC_RELAXED);
-        if (known == 0) __atomic_store_n(place, tag, __ATOMIC_RELAXED);
+        const std::uint8_t known = load_relaxed(*place);
+        if (known == 0) store_relaxed(*place, tag);
         if (known != 0 && known != tag) {
             checks_ = 0;
             fail("two states with different keys have the same rank()");

@@ -133,6 +133,8 @@ class line_writer : public line_visitor<Context> {
     using model = typename Context::model_type;
 
 public:
+    typename model::value total{};
+
     // `length` counts the states. If `ends_only`, the path gets only the first and the last of them.
     line_writer(typename Context::line_type& line, std::size_t length, bool ends_only = false)
         : line_(&line), left_(length), ends_only_(ends_only) {
@@ -145,8 +147,9 @@ public:
     line_writer& operator=(const line_writer&) = delete;
     virtual ~line_writer() = default;
 
-    bool operator()(const typename model::state& s, const typename model::value& /*g*/,
+    bool operator()(const typename model::state& s, const typename model::value& g,
                     const typename model::move* how) override {
+        total = g;
         if (--left_ == 0 || how == nullptr || !ends_only_) line_->path.push_back(model::view(s));
         if (model::has_moves && how != nullptr) line_->moves.push_back(*how);
         return true;

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <ramify/detail/containers/system_memory.hpp>
 #include <ramify/detail/model/sample.hpp>
 #include <ramify/detail/model/saving.hpp>
+#include <ramify/detail/platform/system_memory.hpp>
 #include <vector>
 
 namespace ramify::detail {

@@ -94,6 +94,7 @@ struct traits {
     static constexpr bool has_bound_after = has<bound_after_hook>;
     static constexpr bool costly_bound = requires { requires given_state::costly_bound; };
     static constexpr bool has_estimate = has<estimate_hook>;
+    static constexpr bool misnames_bound = has<heuristic_hook> && !has_bound && !has_estimate;
     static constexpr bool has_score = has<score_hook>;
     static constexpr bool score_reads_value = [] {
         if constexpr (has_score) return !hooks<Problem>::template callable<score_hook, const given_state>();
@@ -103,7 +104,7 @@ struct traits {
     static constexpr bool has_fractions =
         std::integral<value> && std::floating_point<returned_t<Problem, estimate_hook>>;
     static constexpr bool has_dominance = has<dominates_hook> || has<resource_hook>;
-    // One resource, which puts the states of a key in order. Several are compared in pairs, like dominates().
+    // One resource, which puts the states of a key in order. With several, only bfs can sort them.
     static constexpr bool has_resource = has<resource_hook> && !Components<returned_t<Problem, resource_hook, int>>;
     static constexpr bool compared_by_user = ComparedByUser<key_type>;
     static constexpr bool has_stage = has<stage_hook>;

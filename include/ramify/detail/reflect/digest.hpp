@@ -4,8 +4,8 @@
 
 #include <cstdint>
 #include <cstring>
+#include <ramify/detail/platform/floating.hpp>
 #include <ramify/detail/reflect/equality.hpp>
-#include <ramify/detail/reflect/floating.hpp>
 #include <ramify/detail/reflect/writer.hpp>
 #include <string_view>
 

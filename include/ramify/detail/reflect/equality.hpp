@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstring>
-#include <ramify/detail/reflect/floating.hpp>
+#include <ramify/detail/platform/compiler.hpp>
+#include <ramify/detail/platform/floating.hpp>
 #include <ramify/detail/reflect/shape.hpp>
 #include <ramify/error.hpp>
 
@@ -66,17 +67,6 @@ inline constexpr const char* unequal_to_itself = "a key is not equal to itself b
 
 template <class T>
 concept PaddingFree = std::has_unique_object_representations_v<T>;
-
-// Sets the padding of a trivially copyable object to zero. False if the compiler cannot do that, and some may be left.
-template <class T>
-bool clear_padding([[maybe_unused]] T& object) {
-#if __has_builtin(__builtin_clear_padding)
-    __builtin_clear_padding(std::addressof(object));
-    return true;
-#else
-    return PaddingFree<T>;
-#endif
-}
 
 // A contiguous range whose elements are equal exactly when their bytes are.
 template <class T>

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <ramify/detail/platform/requirements.hpp>
 #include <tuple>
 #include <type_traits>
 #include <utility>

@@ -10,16 +10,7 @@ namespace ramify::detail {
 
 // Folds a word into a hash. Every bit of the word reaches both ends, so a user's poor hash does no harm.
 inline std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
-    constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
-    word ^= hash;
-#if defined(__SIZEOF_INT128__) && !defined(RAMIFY_PORTABLE)
-    const __uint128_t product = static_cast<__uint128_t>(word) * golden;
-    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
-#else
-    word = (word ^ word >> 32) * golden;
-    word = (word ^ word >> 29) * golden;
-    return word ^ word >> 32;
-#endif
+    return folded_product(word ^ hash, 0x9E3779B97F4A7C15);
 }
 
 inline std::uint64_t mix_bytes(std::uint64_t hash, const void* data, std::size_t size) {

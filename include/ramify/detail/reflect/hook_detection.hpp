@@ -75,7 +75,8 @@ RAMIFY_HOOK(terminal);
 RAMIFY_HOOK(prunings);
 RAMIFY_HOOK(save);
 RAMIFY_HOOK(load);
-RAMIFY_HOOK(sense);  // not a hook, but a private one must not go unnoticed
+RAMIFY_HOOK(heuristic);  // not a hook, but easily taken for one
+RAMIFY_HOOK(sense);      // not a hook, but a private one must not go unnoticed
 #undef RAMIFY_HOOK
 
 // Whether T's hook can be called like this, with or without the instance in front.

@@ -9,6 +9,7 @@
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <ramify/detail/platform/compiler.hpp>
 #include <ramify/detail/reflect/fields.hpp>
 #include <string_view>
 #include <tuple>
@@ -33,9 +34,7 @@ enum class shape {
 // Whether T itself, and not just a base of it, belongs to the standard library or to Boost. Only its name can tell.
 template <class T>
 consteval bool from_library() {
-    const std::string_view signature = __PRETTY_FUNCTION__;
-    return signature.find("T = std::") != std::string_view::npos ||
-           signature.find("T = boost::") != std::string_view::npos;
+    return name_begins_with<T>("std::") || name_begins_with<T>("boost::");
 }
 
 // The class from which T inherits swap(), which every container, tuple and optional has.

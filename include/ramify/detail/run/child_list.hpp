@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <ramify/detail/containers/buffer.hpp>
 #include <ramify/detail/model/optional.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <span>
 #include <utility>
 

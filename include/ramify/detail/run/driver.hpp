@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ramify/detail/model/checks.hpp>
+#include <ramify/detail/run/misplaced_options.hpp>
 #include <ramify/detail/run/session.hpp>
 #include <ramify/options.hpp>
 #include <ramify/problem.hpp>
@@ -104,6 +105,22 @@ struct driver {
     template <std::move_constructible Problem, BareK<settings> K>
     auto operator()(Problem problem, K k) const {
         return (*this)(std::move(problem), settings{static_cast<std::size_t>(k)});
+    }
+
+    // What is left are mistakes.
+    auto operator()(any_argument /*problem*/, const untyped_options& /*unused*/) const volatile {
+        refuse_untyped_options<Spec>();
+    }
+    auto operator()(any_argument /*problem*/, const settings& /*unused*/, const untyped_options& /*unused*/) const
+        volatile {
+        refuse_untyped_options<Spec>();
+    }
+    template <class Never = void>
+    auto operator()(any_argument /*problem*/, const settings_and_options& /*unused*/, const auto&... /*callback*/) const
+        volatile {
+        static_assert(!std::is_void_v<Never>,
+                      "ramify: a driver's own settings and the options go in separate braces, as in beam(problem, "
+                      "{.width = 100}, {.time_limit = 1s})");
     }
 
 private:

@@ -23,7 +23,6 @@ public:
     primal_bound<Model> primal;
     std::optional<value> solution;
     std::uint64_t solutions_found = 0;        // by this search, so not counting one that the problem came with
-    std::uint64_t times_closer = 0;           // how often the most promising state has changed
     typename Model::best_value closeness;     // of the most promising state: its estimate or, maximising, its value
     std::array<line_end, 2> ends{};           // of the two lines, by line_kind
     std::array<bool, 2> is_new{false, true};  // for each: it has changed since the result was written
@@ -103,7 +102,6 @@ public:
             return false;
         }
         closeness.add(*own);
-        ++times_closer;
         return is_new[closest_line] = true;
     }
 
@@ -128,7 +126,6 @@ public:
         if (worker.closeness && (!closeness || order::better(*worker.closeness, *closeness))) {
             take(closest_line);
             closeness = worker.closeness;
-            ++times_closer;
             ends[closest_line] = worker.ends[closest_line];
             is_new[closest_line] = true;
         }

@@ -13,9 +13,9 @@
 #include <optional>
 #include <ramify/detail/containers/interruption.hpp>
 #include <ramify/detail/containers/resident_monitor.hpp>
+#include <ramify/detail/platform/cores.hpp>
 #include <ramify/options.hpp>
 #include <ramify/result.hpp>
-#include <thread>
 
 namespace ramify::detail {
 
@@ -47,8 +47,7 @@ public:
         last_node_ = expanded + std::min(chosen.node_limit, endless - expanded);
         watching_ = timed() || chosen.stop.stop_possible();
         stride_ = 1;
-        threads_ =
-            std::clamp(chosen.threads > 0 ? chosen.threads : std::thread::hardware_concurrency(), 1U, most_threads);
+        threads_ = std::clamp(chosen.threads > 0 ? chosen.threads : usable_cores(), 1U, most_threads);
         reason_.reset();
         resume();
     }
@@ -96,8 +95,10 @@ public:
         return over();
     }
 
+    void stop_for_memory() override { stop(stopped::memory_limit); }
+
     void poll(bool savable) override {
-        if ((savable || options_->checkpoint.file.empty()) && reached()) throw interruption{};
+        if (catches_exceptions && (savable || options_->checkpoint.file.empty()) && reached()) throw interruption{};
     }
 
     // ---- Pausing and stopping ----

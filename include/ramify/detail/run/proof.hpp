@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 #include <ramify/detail/model/objective.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <ramify/result.hpp>
 
 namespace ramify::detail {

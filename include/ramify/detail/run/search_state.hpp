@@ -81,12 +81,16 @@ struct search_state {
     void take_incumbent() {
         clear(result);
         if (!search().incumbent.solution) return;
-        incumbent_check<model_type>::run(search().model);
+        check_incumbent(search().model);
         result.path = search().model.incumbent()->path;
         result.moves = search().model.incumbent()->moves;
     }
 
     void write_result() {
+        if constexpr (emit_is_a_macro) {
+            if (!emit_is_called<traits<Problem>>)
+                fail("the model never calls emit, which is a macro here, as in Qt: give the parameter another name");
+        }
         if constexpr (solves) {
             write_solution();
         } else {
@@ -122,17 +126,35 @@ private:
     // A bot has to play something. If its search was stopped, that may be a line that has not ended yet.
     void offer_unfinished_line() {
         auto& best = search().incumbent;
-        if (!started || (best.solution && (phase == phase::finished || !engine.prefers_closest()))) return;
-        if (best.solution) write_closest();
+        if (!started || (best.solution && !closest_beats_solution())) return;
         best.is_new[best_line] = best.solutions_found > 0;
         static_cast<typename context_type::line_type&>(result) = result.closest;
         result.value.reset();
         result.status = best.solution ? status::unknown : result.status;
     }
 
-    void write_closest() {
+    // Before a pass is over, the only line that has ended may be an early loss.
+    bool closest_beats_solution() {
+        if constexpr (model_type::has_terminal) {
+            if (phase == phase::finished || engine.proven || search().incumbent.solutions_found == 0) return false;
+            const model_type& hooks = search().model;
+            const auto g = write_closest();
+            const auto open = model_type::begin_at(result.closest.path.back());
+            const auto ended = model_type::begin_at(result.path.back());
+            const bool as_far = model_type::has_stage ? hooks.stage(open) >= hooks.stage(ended)
+                                                      : engine.length(closest_line) >= engine.length(best_line);
+            if constexpr (model_type::ranks_by_score)
+                return as_far && hooks.score(ended, *result.value) < hooks.score(open, g);
+            return as_far && model_type::order::improves(g, *result.value);
+        }
+        return false;
+    }
+
+    // Returns the line's value.
+    typename model_type::value write_closest() {
         line_writer<context_type> writer(result.closest, engine.length(closest_line), ShowsEndsOnly<engine_type>);
         engine.play(closest_line, writer);
+        return writer.total;
     }
 
     void write_lines() {

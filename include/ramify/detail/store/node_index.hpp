@@ -3,7 +3,7 @@
 
 #include <ramify/detail/containers/buffer.hpp>
 #include <ramify/detail/containers/id_table.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -4,7 +4,7 @@
 
 #include <ramify/detail/containers/id_table.hpp>
 #include <ramify/detail/model/optional.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <ramify/detail/reflect/key.hpp>
 #include <ramify/result.hpp>
 

@@ -116,7 +116,7 @@ public:
         if (!joining_) {
             into.make_room_for_nodes(size());
             for (const auto& each : shards_)
-                each->slots.fill_to(std::min<std::size_t>(join_slice, arrived_ / piece_count() + 1));
+                each->by_arrival.fill_to(std::min<std::size_t>(join_slice, arrived_ / piece_count() + 1));
             loop_.begin(arrived_);
         }
         const auto work = [&](std::size_t first, std::size_t end) { join_some(into, first, end); };
@@ -142,10 +142,11 @@ private:
     struct shard {
         Context search;
         pool piece;
-        alignas(64) buffer<node*> slots;
+        alignas(64) buffer<node*> by_arrival;
         std::size_t counted = 0;  // how many nodes split() is about to give it
 
-        explicit shard(const Context& main) : search(main.model, main.memory), piece(main.memory), slots(main.memory) {}
+        explicit shard(const Context& main)
+            : search(main.model, main.memory), piece(main.memory), by_arrival(main.memory) {}
     };
 
     // Calls work(shard, its number) for each, on its own thread.
@@ -210,16 +211,16 @@ private:
     // Calls put(id, node) in order for one stretch of the arrivals.
     template <class Put>
     void join_part(std::size_t part, std::size_t first, std::size_t end, Put put) {
-        node** const slots = shards_[part]->slots.begin();
-        std::fill_n(slots, end - first, nullptr);
+        node** const by_arrival = shards_[part]->by_arrival.begin();
+        std::fill_n(by_arrival, end - first, nullptr);
         node_id id = 0;
         for (pool* piece : pieces_) {
             node_id at = count_before(*piece, first);
             id += at;
             for (const node_id last = count_before(*piece, end); at < last; ++at)
-                slots[piece->arrivals[at] - first] = &piece->store[at];
+                by_arrival[piece->arrivals[at] - first] = &piece->store[at];
         }
-        const std::span<node*> full(slots, std::remove(slots, slots + (end - first), nullptr));
+        const std::span<node*> full(by_arrival, std::remove(by_arrival, by_arrival + (end - first), nullptr));
         pipeline(
             full, [](node* next) { prefetch_whole(*next); }, [](node* /*next*/) {},
             [&](node* next) { put(id++, *next); });

@@ -4,7 +4,7 @@
 #include <ramify/detail/containers/buffer.hpp>
 #include <ramify/detail/containers/hash_range.hpp>
 #include <ramify/detail/containers/prefetch.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 
 #include <cstddef>
 #include <cstdint>

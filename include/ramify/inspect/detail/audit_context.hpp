@@ -4,6 +4,7 @@
 
 #include <ramify/detail/model/replay.hpp>
 #include <ramify/detail/model/switches.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <ramify/detail/reflect/fingerprint.hpp>
 #include <ramify/inspect/detail/audit_limits.hpp>
 #include <ramify/inspect/detail/erased_model.hpp>
@@ -60,7 +61,7 @@ public:
     static std::optional<V> try_sum(const V& a, const V& b) {
         if constexpr (std::integral<V>) {
             V total;
-            return __builtin_add_overflow(a, b, &total) ? std::nullopt : std::optional<V>(total);
+            return add_overflows(a, b, total) ? std::nullopt : std::optional<V>(total);
         } else {
             return checked_sum(a, b);
         }

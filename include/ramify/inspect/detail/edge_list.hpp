@@ -47,8 +47,8 @@ struct edge_list {
         edges.clear();
         emitted = 0;
         const auto call = [&]<class Emitter>(const Emitter& plain) {
-            recording_emitter<Emitter> emit{plain, &read_so_far};
-            model.caller().template call<Hook>(s, emit);
+            recording_emitter<Emitter> emitter{plain, &read_so_far};
+            model.caller().template call<Hook>(s, emitter);
         };
         if constexpr (std::same_as<Hook, moves_hook>) {
             const auto make = [&](const move& how) {

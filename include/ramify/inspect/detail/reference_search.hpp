@@ -75,8 +75,8 @@ private:
         const std::uint64_t end = context_.work_end(settings_.max_work);
         nodes.clear();
         this->negative_edge.reset();
-        open_ =
-            decltype(open_)({settings_.beam_width > 0 || settings_.max_depth > 0 || !f_is_bound_, info_.maximising});
+        const bool by_layers = settings_.beam_width > 0 || settings_.max_depth > 0 || !f_is_bound_;
+        open_ = decltype(open_)(open_order{by_layers, info_.maximising});
         visited_.clear();
         incumbent = absent;
         cutoff_ = settings_.cutoff;

@@ -20,8 +20,8 @@ inline std::string percent_text(double share) { return number_text(100 * share, 
 
 inline std::string size_text(std::size_t bytes) {
     const double kibibytes = static_cast<double>(bytes) / 1024;
-    const bool small = kibibytes < 1024;
-    return number_text(small ? kibibytes : kibibytes / 1024, std::chars_format::fixed, 1) + (small ? " KiB" : " MiB");
+    const bool few = kibibytes < 1024;
+    return number_text(few ? kibibytes : kibibytes / 1024, std::chars_format::fixed, 1) + (few ? " KiB" : " MiB");
 }
 
 void append_columns(std::same_as<text_table> auto& cells, const text_table& more) {

@@ -126,7 +126,7 @@ private:
 
     // If this fails the search must end, since its next save would replace a file that the set needs.
     void commit() const {
-        if (std::rename(paths_[pending].c_str(), paths_[committed].c_str()) != 0)
+        if (!replace_file(paths_[pending], paths_[committed].c_str()))
             throw error(about_checkpoint(paths_[committed], "cannot be replaced"));
     }
 

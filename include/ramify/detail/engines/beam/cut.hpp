@@ -81,9 +81,9 @@ private:
             if (all.size() == 1) break;
             for (const auto& each : piece->listed) gathered_.push(each);
         }
-        auto& near = all.size() == 1 ? all[0]->listed : gathered_;
-        if (above >= size.width || (band_.lower && above + near.size() <= size.width)) return false;
-        to_set.set({size.width - above, size.quotas}, {near.begin(), near.end()});
+        auto& in_band = all.size() == 1 ? all[0]->listed : gathered_;
+        if (above >= size.width || (band_.lower && above + in_band.size() <= size.width)) return false;
+        to_set.set({size.width - above, size.quotas}, {in_band.begin(), in_band.end()});
         return true;
     }
 

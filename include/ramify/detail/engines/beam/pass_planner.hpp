@@ -1,16 +1,15 @@
 // Plans the passes of a beam that must reach the end of its lines within a time limit.
 //
 // To fit the width to the time, it has to know how far that end is. So a narrow pass goes first, which also gives a
-// solution to fall back on. A width that the user gave is kept for a sixteenth of the time, so that a search which is
-// over by then does not depend on the clock.
+// solution to fall back on. A width that the user gave is tried before that, so that a search which is soon over does
+// not depend on the clock.
 //
-//     given  --not over in time-->  narrow  --reached the end-->  fitted  --ended early-->  fitted ...
-//                                   narrow  --died out or stalled-->  narrow, but 32 times as wide
+//     given  --too slow-->  narrow  --reached the end-->  fitted  --ended early-->  fitted ...
+//                           narrow  --died out or stalled-->  narrow, but 32 times as wide
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <ramify/detail/run/limits.hpp>
 
 namespace ramify::detail {
@@ -47,23 +46,24 @@ public:
         return fitted;
     }
 
-    // Beyond the expected end, it takes itself to be half way.
+    // A little time is always kept for more layers than expected. Where no end is known, or it has been passed, the
+    // guess is that most of the way is still ahead.
     [[nodiscard]] double layers_left(const beam_position& now, double to_depth) const {
-        const double left = end_.stages > 0 ? (end_.stages + 1 - now.stages) * now.layers / (now.stages + 1)
-                                            : end_.layers + 1 - now.layers;
-        return ends_at_depth_ ? to_depth
-                              : std::min(to_depth, left > 0 ? std::max(left, now.layers / 32) : now.layers + 16);
+        const double expected = end_.stages > 0 ? (end_.stages + 1 - now.stages) * now.layers / (now.stages + 1)
+                                                : end_.layers + 1 - now.layers;
+        const double guess = expected > 0 ? std::max(expected, now.layers / 32) : 4 * now.layers + 16;
+        return ends_at_depth_ ? to_depth : std::min(to_depth, guess);
     }
 
-    // Call between layers. `progress` counts the times that the search has got nearer to a goal, and `given_fits` says
-    // whether the user's width can reach the depth in time.
-    bool gives_up(const limits& run, std::uint64_t progress, bool given_fits) {
-        const double now = run.seconds();
-        if (std::exchange(progress_, progress) != progress) last_progress_ = now;
-        if (kind_ == pass::narrow) return now - last_progress_ > run.time_limit() / 32;
-        if (kind_ != pass::given || now < run.time_limit() / 16 || given_fits || most_ == 1) return false;
-        if (ends_at_depth_) kind_ = pass::fitted;
-        return !ends_at_depth_;
+    // Call when a layer has a better score than any before it in the pass.
+    void note_progress(double now) { last_progress_ = now; }
+
+    // Ask before a layer, which is expected to be over at this time. `reaches_depth` says that the width can reach the
+    // depth within the time limit.
+    [[nodiscard]] bool should_give_up(const limits& run, double layer_end, bool reaches_depth) const {
+        const double trial = trial_share * run.time_limit();
+        if (kind_ == pass::narrow) return layer_end - last_progress_ > trial / 2 || layer_end - began_ > 4 * trial;
+        return kind_ == pass::given && layer_end > trial && !reaches_depth && most_ > 1;
     }
 
     // Call when a pass has ended or was given up. Returns whether there is to be another.
@@ -72,32 +72,28 @@ public:
         const double took = now - began_;
         began_ = last_progress_ = now;
         if (!given_up) end_ = reached;
-        if (kind_ == pass::given && given_up) {
-            kind_ = pass::narrow;
-            width_ = 1;
-            return true;
-        }
+        if (kind_ == pass::given && given_up) return begin(ends_at_depth_ ? pass::fitted : pass::narrow, 1);
         if (kind_ == pass::narrow) {
-            const bool tries_wider = given_up || (!solved && growth * took < run.time_limit() / 16);
             if (!given_up && width_ == most_) return false;
-            width_ *= growth;
-            if (!tries_wider || width_ >= std::min(usual_width, most_)) begin_fitted();
-            return true;
+            const bool needs_wider = given_up || (!solved && growth * took < trial_share * run.time_limit());
+            const bool stays_narrow = needs_wider && growth * width_ < std::min(usual_width, most_);
+            return stays_narrow ? begin(pass::narrow, growth * width_) : begin(pass::fitted, 1);
         }
-        const bool pays = fits_width() && !ends_at_depth_ && run.deadline() - now > 2 * took && width_ < most_ &&
-                          width_ >= 2 * last_fitted_;
-        last_fitted_ = width_;
-        begin_fitted();
-        return pays;
+        // Another fitted pass pays only if it can be much wider, as when the narrow one had overrated the depth.
+        const bool has_grown = width_ >= 2 * std::exchange(last_fitted_, width_);
+        const bool can_grow = width_ < most_ && run.deadline() - now > 2 * took;
+        return fits_width() && !ends_at_depth_ && has_grown && can_grow && begin(pass::fitted, 1);
     }
 
 private:
     enum class pass { fixed, given, narrow, fitted };
     static constexpr std::size_t growth = 32;
+    static constexpr double trial_share = 1.0 / 16;  // of the time limit, for a pass that may be given up
 
-    void begin_fitted() {
-        kind_ = pass::fitted;
-        width_ = 1;
+    bool begin(pass kind, std::size_t width) {
+        kind_ = kind;
+        width_ = width;
+        return true;
     }
 
     pass kind_ = pass::fixed;
@@ -106,8 +102,7 @@ private:
     std::size_t last_fitted_ = 0;  // that of the pass before
     bool ends_at_depth_ = false;
     beam_position end_;  // of the last pass that came to its end
-    std::uint64_t progress_ = 0;
-    double began_ = 0;  // seconds
+    double began_ = 0;   // seconds
     double last_progress_ = 0;
 };
 

@@ -134,14 +134,6 @@ public:
         layers.tree.play(*search_, search_->incumbent.ends[kind], visit);
     }
 
-    // Whether a line that has not ended is longer than the best that has, and scores higher.
-    [[nodiscard]] bool prefers_closest() const {
-        const auto& found = own.found;
-        return model::has_terminal && found.closest && found.final_merit &&
-               layers_type::pool::higher(found.closest->merit, *found.final_merit) &&
-               this->length(closest_line) > this->length(best_line);
-    }
-
     // Under a depth limit a line may well go round, since it ends all the same.
     void play_latest(line_visitor<Context>& visit) {
         if (layers.depth_limit == no_node && layers.tree.size() > 0)
@@ -153,7 +145,12 @@ protected:
 
     static constexpr std::size_t widest = pass_planner::widest;
 
-    [[nodiscard]] bool could_win(const best_value& f) const { return search_->incumbent.primal.could_win(f); }
+    // A line that only ties in value may still win by its score. anytime_beam is after a proof, which that cannot
+    // change.
+    [[nodiscard]] bool could_win(const best_value& f) const {
+        const auto& best = search_->incumbent;
+        return best.primal.could_win(f) || (!Widening && best.keeps_ties && f && !best.would_prune(*f));
+    }
 
     void start_pass() {
         layers.start(*search_);
@@ -161,6 +158,7 @@ protected:
         rounds = {};
         next = stages_begun = 0;
         position_ = {};
+        best_merit_.reset();
         given_up_ = false;
         own.batch.clear();
         for (std::uint32_t i = 0; i < search_->model.start_count(); ++i) {
@@ -203,11 +201,11 @@ protected:
     }
 
 private:
-    // A search that can be run again is not narrowed, since its time limit is not the end.
+    // A search that can be run again may be going in slices of time. It is fitted only if it has a depth and no width.
     std::size_t first_width(const beam_settings& settings) {
         const limits& run = search_->limits;
         const std::size_t given = std::min(settings.width, widest);
-        const bool adapts = !Widening && run.timed() && (given == 0 || run.last_run);
+        const bool adapts = !Widening && run.timed() && (run.last_run || (given == 0 && settings.depth > 0));
         plan_ = adapts ? pass_planner(given, !model::has_goal && settings.depth > 0) : pass_planner();
         return adapts ? plan_.first_width() : given > 0 ? given : Widening ? 1 : pass_planner::usual_width;
     }
@@ -227,8 +225,12 @@ private:
         widths_.measure(run);
         const double to_depth = static_cast<double>(layers.depth_limit - depth);
         const bool width_fits = widths_.filling_width(run, to_depth) >= static_cast<double>(layers.size.width);
-        given_up_ =
-            plan_.gives_up(run, search_->incumbent.times_closer + search_->incumbent.solutions_found, width_fits);
+        if (const auto& merit = layers.best_scored().extra.merit;
+            !best_merit_ || layers_type::pool::higher(merit, *best_merit_)) {
+            best_merit_ = merit;
+            plan_.note_progress(run.last_reading());
+        }
+        given_up_ = plan_.should_give_up(run, widths_.end_of_layer(kept), width_fits);
         if (plan_.fits_width()) {
             const std::size_t affordable = search_->memory.limit_for(0) / (16 * sizeof(node)) + 1;
             layers.size.width =
@@ -246,7 +248,8 @@ private:
     width_controller<node> widths_;
     pass_planner plan_;
     beam_position position_;
-    bool given_up_ = false;  // this pass
+    std::optional<typename model::score_type> best_merit_;  // in this pass
+    bool given_up_ = false;                                 // this pass
     bool finished_ = false;
     bool interrupted_ = false;  // the last call of advance() ended in an exception
 };

@@ -103,7 +103,7 @@ public:
     }
 
     // Of the live candidates that the bound does not cut, lists those in the band and counts those above it.
-    void list(const typename admission_threshold<model>::band& near) {
+    void list(const typename admission_threshold<model>::band& band) {
         run([&](node_id first, node_id end) {
             listed.make_room(end - first);
             for (node_id id = first; id < end; ++id) {
@@ -111,8 +111,8 @@ public:
                 if (!each.dead && search_->incumbent.prunes(each.extra.f)) each.dead = 1;
                 if (each.dead) continue;
                 const sort_key own = sort_key_of(each, id);
-                const bool high = near.upper && admission_threshold<model>::ahead(own, *near.upper);
-                const bool low = near.lower && admission_threshold<model>::ahead(*near.lower, own);
+                const bool high = band.upper && admission_threshold<model>::ahead(own, *band.upper);
+                const bool low = band.lower && admission_threshold<model>::ahead(*band.lower, own);
                 above += high;
                 if (!(high | low)) listed.push(own);
             }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <ramify/detail/platform/requirements.hpp>
 
 namespace ramify::detail {
 

@@ -8,7 +8,7 @@
 #include <map>
 #include <memory>
 #include <ramify/detail/containers/memory_budget.hpp>
-#include <ramify/detail/reflect/inline.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 #include <utility>
 #include <vector>
 

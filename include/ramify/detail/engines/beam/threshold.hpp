@@ -57,9 +57,8 @@ public:
         }
     }
 
-    // Equal scores and equal fractional totals go to the better value. Equal whole totals go to the deeper state, and
-    // the
-    // rest to the earlier.
+    // Equal scores and equal fractional totals go to the better value, and equal whole totals to the deeper state.
+    // The earlier arrival wins what is still tied.
     static constexpr auto ahead = [](const sort_key& a, const sort_key& b) {
         if (higher(a.merit, b.merit)) return true;
         if (higher(b.merit, a.merit)) return false;

@@ -34,6 +34,11 @@ public:
         return static_cast<double>(candidates) * per_candidate + static_cast<double>(tree) * 10e-9;
     }
 
+    // When a layer of this size will be over.
+    [[nodiscard]] double end_of_layer(std::size_t size) const {
+        return last_time_ + (nodes_ > 0 ? static_cast<double>(size) * per_node() : 0);
+    }
+
     [[nodiscard]] double replay(std::size_t depth) const { return static_cast<double>(depth) * per_step(); }
 
     // The width at which the remaining layers would fill the remaining time.

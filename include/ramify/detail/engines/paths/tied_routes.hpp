@@ -6,6 +6,7 @@
 #include <ramify/detail/containers/buffer.hpp>
 #include <ramify/detail/containers/general.hpp>
 #include <ramify/detail/engines/paths/explicit_graph.hpp>
+#include <ramify/detail/platform/compiler.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -182,7 +183,7 @@ private:
         pending_.pop();
         for (edge_id i = here.first_arc; i < here.end_arc; ++i) {
             member& to = members_[arcs_[i].to];
-            overflow_ = __builtin_add_overflow(to.routes, here.routes, &to.routes) || overflow_;
+            overflow_ = add_overflows(to.routes, here.routes, to.routes) || overflow_;
             if (--to.awaited == 0) pending_.push(arcs_[i].to);
         }
         if (!pending_.empty()) return;

@@ -154,7 +154,7 @@ private:
         const double seconds_left = search_->limits.deadline() - search_->limits.last_reading();
         collect_at_ = before + before / 2;
         if (!(Model::valued || Model::has_dominance) || before * seconds_to_collect > seconds_left) return;
-        if (2 * std::count_if(store.begin(), store.end(), is_dead) < before) return;
+        if (std::cmp_less(2 * std::count_if(store.begin(), store.end(), is_dead), before)) return;
 
         const auto each_root = [&](auto visit) {
             for (auto& last : search_->incumbent.ends) last.from.parent == no_node ? void() : visit(last.from.parent);

@@ -148,7 +148,7 @@ private:
         std::array<std::vector<keyed_state>, 32> slices;
         for (const keyed_state& each : states_) {
             const std::uint64_t key = key_without(each, trying.fields);
-            slices[key % slices.size()].push_back({key, 0, 0, each.node});
+            slices[static_cast<std::size_t>(key % slices.size())].push_back({key, 0, 0, each.node});
         }
         for (auto& slice : slices) {
             // Several resources make so many pairs that a share of the keys is enough.
@@ -168,7 +168,8 @@ private:
     // Simulation is transitive. So if the states of a key are in a `total_order`, only neighbours need be compared.
     // Otherwise a proof needs all pairs, as far as the work allows, and a sample takes a neighbour and two at random.
     bool holds_in_slice(test& trying, const std::vector<keyed_state>& slice, bool total_order) {
-        const std::size_t most = total_order ? 1 : sample_.complete ? 8 + 16 * work_ / states_.size() : 3;
+        const auto affordable = static_cast<std::size_t>(16 * work_ / states_.size());
+        const std::size_t most = total_order ? 1 : sample_.complete ? 8 + affordable : 3;
         for (std::size_t i = 0, first = 0; i < slice.size(); ++i) {
             if (slice[i].key != slice[first].key) first = i;
             const bool all = total_order || i - first <= most;

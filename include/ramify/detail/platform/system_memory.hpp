@@ -2,12 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <optional>
-#include <ramify/detail/reflect/floating.hpp>
+#include <ramify/detail/platform/floating.hpp>
+#include <ramify/detail/platform/system_file.hpp>
 #include <string>
 #include <string_view>
 
@@ -16,40 +14,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace ramify::detail {
-
-// One of the small files in which Linux reports on itself. It allocates nothing, since memory may be short.
-class system_file {
-public:
-    explicit system_file(const char* path) {
-        if (std::FILE* file = std::fopen(path, "r")) {
-            size_ = std::fread(text_.data(), 1, text_.size() - 1, file);
-            static_cast<void>(std::fclose(file));
-        }
-    }
-
-    // The rest of the first line that has this label in it.
-    [[nodiscard]] std::optional<std::string_view> after(std::string_view label) const {
-        const std::string_view text(text_.data(), size_);
-        const std::size_t at = text.find(label);
-        if (at == std::string_view::npos) return std::nullopt;
-        const std::string_view rest = text.substr(at + label.size());
-        return rest.substr(0, rest.find('\n'));
-    }
-
-    [[nodiscard]] std::optional<double> number_after(std::string_view label) const {
-        const std::optional<std::string_view> rest = after(label);
-        char* end = nullptr;
-        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the last byte of text_ stays zero
-        const auto number = rest ? std::strtoull(rest->data(), &end, 10) : 0;
-        return rest && end != rest->data() ? std::optional(static_cast<double>(number)) : std::nullopt;
-    }
-
-private:
-    std::array<char, 4096> text_{};
-    std::size_t size_ = 0;
-};
 
 // In bytes.
 struct process_size {
@@ -88,18 +57,16 @@ struct cgroup_names {
 
 // The least that the process's control group, or any above it, has left.
 inline double room_in_cgroups(const std::string& root, const cgroup_names& names) {
-    const system_file own((root + "/proc/self/cgroup").c_str());
     double room = unbounded;
-    for (std::string group(own.after(names.label).value_or(""));; group.resize(group.rfind('/'))) {
+    each_cgroup(root, names.label, names.mount, [&](const std::string& folder) {
         const auto read = [&](const char* file, std::string_view label) {
-            return system_file((root + names.mount + group + '/' + file).c_str()).number_after(label);
+            return system_file((folder + file).c_str()).number_after(label);
         };
-        if (const std::optional<double> limit = read(names.limit, "")) {
-            const double used = read(names.usage, "").value_or(0) - read("memory.stat", names.cache).value_or(0);
-            room = std::min(room, *limit - used);
-        }
-        if (group.find('/') == std::string::npos) return room;
-    }
+        if (const std::optional<double> limit = read(names.limit, ""))
+            room = std::min(room,
+                            *limit - read(names.usage, "").value_or(0) + read("memory.stat", names.cache).value_or(0));
+    });
+    return room;
 }
 
 // How many more bytes the process can have before it is refused them or killed. `root` is where the files are.
@@ -112,6 +79,13 @@ inline double room_in_cgroups(const std::string& root, const cgroup_names& names
                                      "memory.usage_in_bytes", "total_inactive_file "};
     constexpr cgroup_names version_2{"0::", "/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file "};
     return std::max(0.0, std::min({room, room_in_cgroups(root, version_1), room_in_cgroups(root, version_2)}));
+}
+
+// glibc keeps the pages of what has been freed, unless it is asked for them.
+inline void return_freed_memory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 // Whether a word is the address of memory that this process is using. Small words are taken for numbers.

@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstdint>
 #include <limits>
+#include <ramify/detail/platform/requirements.hpp>
 
 namespace ramify::detail {
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ramify/detail/platform/requirements.hpp>
 
 #if defined(__linux__) && !defined(RAMIFY_PORTABLE)
 #include <sys/mman.h>
