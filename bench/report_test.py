@@ -1,5 +1,7 @@
 """Tests report.py on a made-up benchmark program."""
 
+import contextlib
+import io
 import json
 import sys
 import tempfile
@@ -80,10 +82,11 @@ class ReportTest(unittest.TestCase):
         self.assertIn(r"| &lt;b&gt;\|\*&amp; |", self.run_bench("one", {"a": {"label": label, "ratio": 1}}))
         self.assertIn(label, ElementTree.parse(self.docs / "benchmarks/speed.svg").getroot().itertext())
 
-    def test_a_new_program_gets_a_table(self) -> None:
-        self.run_bench("three", {"a": {"bytes_sent": 12345.6}})
-        page = self.run_bench("three", {"a": {"bytes_sent": 12345.6}})
-        self.assertEqual(page.count("| work | bytes sent |\n| --- | --: |\n| a | 12,346 |"), 1)
+    def test_rows_that_the_page_does_not_ask_for_are_only_printed(self) -> None:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            page = self.run_bench("three", {"a": {"bytes_sent": 12345.6}})
+        self.assertIn("| work | bytes sent |\n| --- | --: |\n| a | 12,346 |", printed.getvalue())
+        self.assertNotIn("12,346", page)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ TEST_CASE("what is available is the least that the machine and each control grou
         std::filesystem::create_directories(std::filesystem::path(root.path + name).parent_path());
         std::ofstream(root.path + name) << text;
     };
-    const auto available = [&] { return ramify::detail::available_memory(root.path); };
+    const auto available = [&] { return ramify::detail::available_memory(root.path.c_str()); };
     write("/proc/meminfo", "MemTotal:  900 kB\nMemAvailable:  100 kB\n");
     CHECK(available() == 102'400);
 
@@ -54,11 +54,11 @@ TEST_CASE("the usable cores are the fewest that a control group allows") {
     std::ofstream(root.path + "/sys/fs/cgroup/job/step/cpu.max") << "max 100000\n";
     std::ofstream(root.path + "/sys/fs/cgroup/cpu/old/cpu.cfs_quota_us") << "-1\n";
     std::ofstream(root.path + "/sys/fs/cgroup/cpu/old/cpu.cfs_period_us") << "100000\n";
-    CHECK(ramify::detail::cores_under_quota(64, root.path) == 64);
+    CHECK(ramify::detail::cores_under_quota(64, root.path.c_str()) == 64);
     std::ofstream(root.path + "/sys/fs/cgroup/job/cpu.max") << "250000 100000\n";
-    CHECK(ramify::detail::cores_under_quota(64, root.path) == 2.5);
+    CHECK(ramify::detail::cores_under_quota(64, root.path.c_str()) == 2.5);
     std::ofstream(root.path + "/sys/fs/cgroup/cpu/old/cpu.cfs_quota_us") << "50000\n";
-    CHECK(ramify::detail::cores_under_quota(64, root.path) == 0.5);
+    CHECK(ramify::detail::cores_under_quota(64, root.path.c_str()) == 0.5);
 }
 
 TEST_CASE("a line as long as the search still fits, under a limit and without one") {

@@ -7,6 +7,7 @@
 
 #include <concepts>
 #include <iterator>
+#include <ramify/result.hpp>
 #include <type_traits>
 #include <utility>
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <ramify/detail/platform/system_file.hpp>
-#include <string>
 
 #if defined(__linux__)
 #include <sched.h>
@@ -15,17 +14,15 @@
 namespace ramify::detail {
 
 // The processor time that control groups allow, in cores, but at most `cores`. `root` is where the files are.
-inline double cores_under_quota(double cores, const std::string& root = "") {
-    const auto apply = [&](const std::string& quota_file, const std::string& period_file, const char* before_period) {
-        const std::optional<double> quota = system_file(quota_file.c_str()).number_after("");
-        const std::optional<double> period = system_file(period_file.c_str()).number_after(before_period);
-        if (quota && period > 0) cores = std::min(cores, *quota / *period);  // a quota of -1 reads as a huge one
-    };
-    each_cgroup(root, "0::", "/sys/fs/cgroup",
-                [&](const std::string& in) { apply(in + "cpu.max", in + "cpu.max", " "); });
-    for (const char* label : {":cpu,cpuacct:", ":cpu:"}) {
-        each_cgroup(root, label, "/sys/fs/cgroup/cpu",
-                    [&](const std::string& in) { apply(in + "cpu.cfs_quota_us", in + "cpu.cfs_period_us", ""); });
+[[gnu::cold]] inline double cores_under_quota(double cores, const char* root = "") {
+    for (const char* label : {"0::", ":cpu,cpuacct:", ":cpu:"}) {
+        const bool version_2 = label[0] == '0';
+        cgroup group(root, label, version_2 ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
+        for (bool more = true; more; more = group.go_up()) {
+            const auto quota = group.number_in(version_2 ? "/cpu.max" : "/cpu.cfs_quota_us");
+            const auto period = version_2 ? group.number_in("/cpu.max", " ") : group.number_in("/cpu.cfs_period_us");
+            if (quota && period > 0) cores = std::min(cores, *quota / *period);  // a quota of -1 reads as a huge one
+        }
     }
     return cores;
 }

@@ -6,7 +6,6 @@
 #include <optional>
 #include <ramify/detail/platform/floating.hpp>
 #include <ramify/detail/platform/system_file.hpp>
-#include <string>
 #include <string_view>
 
 #ifdef __linux__
@@ -27,7 +26,7 @@ struct process_size {
     double resident = 0;  // without files, such as the program itself
 
     static process_size now() {
-        const system_file status("/proc/self/status");
+        const system_file status("", "/proc/self/status");
         const auto bytes = [&](std::string_view label) { return 1024 * status.number_after(label).value_or(0); };
         return {bytes("VmSize:"), bytes("VmData:"), bytes("RssAnon:")};
     }
@@ -56,28 +55,27 @@ struct cgroup_names {
 };
 
 // The least that the process's control group, or any above it, has left.
-inline double room_in_cgroups(const std::string& root, const cgroup_names& names) {
+[[gnu::cold]] inline double room_in_cgroups(const char* root, const cgroup_names& names) {
     double room = unbounded;
-    each_cgroup(root, names.label, names.mount, [&](const std::string& folder) {
-        const auto read = [&](const char* file, std::string_view label) {
-            return system_file((folder + file).c_str()).number_after(label);
-        };
-        if (const std::optional<double> limit = read(names.limit, ""))
-            room = std::min(room,
-                            *limit - read(names.usage, "").value_or(0) + read("memory.stat", names.cache).value_or(0));
-    });
+    cgroup group(root, names.label, names.mount);
+    for (bool more = true; more; more = group.go_up()) {
+        const std::optional<double> limit = group.number_in(names.limit);
+        if (!limit) continue;
+        const double cache = group.number_in("/memory.stat", names.cache).value_or(0);
+        room = std::min(room, *limit - group.number_in(names.usage).value_or(0) + cache);
+    }
     return room;
 }
 
 // How many more bytes the process can have before it is refused them or killed. `root` is where the files are.
-[[gnu::cold]] inline double available_memory(const std::string& root = "") {
+[[gnu::cold]] inline double available_memory(const char* root = "") {
     double room = process_size::now().room_under_ulimit();
-    if (const auto free = system_file((root + "/proc/meminfo").c_str()).number_after("MemAvailable:")) {
+    if (const auto free = system_file(root, "/proc/meminfo").number_after("MemAvailable:")) {
         room = std::min(room, 1024 * *free);
     }
-    constexpr cgroup_names version_1{":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes",
-                                     "memory.usage_in_bytes", "total_inactive_file "};
-    constexpr cgroup_names version_2{"0::", "/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file "};
+    constexpr cgroup_names version_1{":memory:", "/sys/fs/cgroup/memory", "/memory.limit_in_bytes",
+                                     "/memory.usage_in_bytes", "total_inactive_file "};
+    constexpr cgroup_names version_2{"0::", "/sys/fs/cgroup", "/memory.max", "/memory.current", "inactive_file "};
     return std::max(0.0, std::min({room, room_in_cgroups(root, version_1), room_in_cgroups(root, version_2)}));
 }
 

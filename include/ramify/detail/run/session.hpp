@@ -87,12 +87,15 @@ private:
     template <bool HasOptions>
     void prepare(const options& chosen) {
         if (run_.phase == phase::broken) fail("this search ended in an exception: reset it first");
-        check_options<model>(chosen);
+        if constexpr (HasOptions) check_options<model>(chosen);
         run_.memory.begin(chosen.memory_limit);
         begin_limits(chosen);
         run_.result.stats.checkpoint_error.clear();
         run_.result.stats.threads = std::is_void_v<parallel> ? 1 : search().limits.threads();
-        if (run_.phase != phase::fresh) return check_switches(search().rules.counts.prunings, chosen);
+        if (run_.phase != phase::fresh) {
+            if constexpr (HasOptions) check_switches(search().rules.counts.prunings, chosen);
+            return;
+        }
 
         if constexpr (HasOptions || model::rule_facts::count > 0) search().rules.set_switches(chosen, Spec::rules_on);
         if (keys_must_meet()) run_.current->review.check_keys(horizon::of(run_.settings));
