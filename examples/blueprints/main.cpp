@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "blueprints/describe.hpp"
 #include "blueprints/input.hpp"
 #include "blueprints/model.hpp"
 #include "blueprints/score.hpp"
@@ -14,8 +15,6 @@
 
 namespace blueprints {
 namespace {
-
-constexpr std::array robot_names{"ore", "clay", "obsidian", "geode", "wait"};
 
 struct Arguments {
     std::string file;
@@ -28,16 +27,6 @@ struct Arguments {
 common::Json to_json(Build move) {
     return common::Json::object(
         {{"robot", move.robot == none ? common::Json() : robot_names[move.robot]}, {"minutes", move.minutes}});
-}
-
-// Such as "9 geodes by clay@3 clay@5 obsidian@11": each robot with the minute in which it is built.
-void describe(std::ostream& out, int geodes, const std::vector<Build>& moves) {
-    out << common::count_of(geodes, "geode") << (geodes > 0 ? " by" : "");
-    int minute = 0;
-    for (const Build& move : moves) {
-        minute += move.minutes;
-        if (move.robot != none) out << ' ' << robot_names[move.robot] << '@' << minute;
-    }
 }
 
 common::Json::Members identity(const Prices& p, const Arguments& arguments) {
@@ -59,8 +48,9 @@ Score solve_all(auto& solver, const std::vector<Prices>& all, const Arguments& a
         solver.identify(identity(prices, arguments));
         const auto best = solver.solve(ramify::problem(Model{{{arguments.minutes}}}, blueprint));
         solver.report(name, best, to_json, [&](std::ostream& out) {
-            out << "Blueprint " << name << ": ";
-            describe(out, best.value.value_or(0), best.moves);
+            out << "Blueprint " << name << ": " << common::count_of(*best.value, "geode")
+                << (*best.value > 0 ? " by" : "");
+            print_robots(out, best.moves);
         });
         score.add(prices.id, best.value.value_or(0), best.status == ramify::status::optimal);
     }

@@ -1,36 +1,12 @@
-// Solving the cube in the fewest turns.
+// Solving the 2x2x2 cube in the fewest turns. A cube is two numbers: the order of its corners, and their twists.
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <ramify/search/explore.hpp>
-#include <vector>
+#include <ramify/problem.hpp>
 
-#include "cube/ranked.hpp"
+#include "cube/puzzle.hpp"
 
 namespace cube {
-
-/// No cube needs more, in either metric, as the census shows.
-constexpr int most_turns_needed = 14;
-
-/// For each number in a move table, the fewest turns that bring it to 0.
-inline std::vector<std::uint8_t> distances(const MoveTable& table, Metric metric) {
-    const auto turns = [&](std::uint16_t number, auto&& emit) {
-        for_each_turn(metric, [&](Turn turn) { emit(table[number][index(turn)]); });
-    };
-    const auto all =
-        ramify::explore(ramify::problem(std::uint16_t{0}).successors(turns), {.keep = ramify::keep::values});
-    std::vector<std::uint8_t> fewest(table.size());
-    for (const auto& [number, distance] : all.table) fewest[number] = static_cast<std::uint8_t>(distance);
-    return fewest;
-}
-
-/// What all the cubes of a search share.
-struct Puzzle {
-    Tables tables;
-    std::vector<std::uint8_t> turns_to_order = distances(tables.orders, tables.metric);
-    std::vector<std::uint8_t> turns_to_untwist = distances(tables.twists, tables.metric);
-};
 
 /// It has no `rank`: one solve meets so few of the cubes that a hash table beats an array of them all.
 struct Cube {

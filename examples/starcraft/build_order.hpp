@@ -1,18 +1,24 @@
-// Writes a plan out, for people and as JSON.
+// Writes a plan out for people.
 #pragma once
 
 #include <ostream>
 #include <span>
+#include <vector>
 
-#include "common/json.hpp"
 #include "starcraft/rules.hpp"
 
 namespace starcraft {
 
-/// A table with a line for each step and each wave, and the base as it then stands.
-void print_build_order(std::ostream& out, const Rules& rules, std::span<const Step> plan);
+struct Item {
+    const char* one;  // its name
+    const char* many;
+    int count;
+};
 
-/// Such as {"second": 12, "orders": {"drone": 2}}.
-common::Json to_json(const Step& step);
+/// What is ordered, leaving out what is not.
+std::vector<Item> items(const Stock& orders);
+
+/// A line for each building, upgrade and wave. The units that are hatched between two of those share a line.
+void print_build_order(std::ostream& out, const Rules& rules, std::span<const Step> plan);
 
 }  // namespace starcraft

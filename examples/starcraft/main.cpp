@@ -24,6 +24,13 @@ ramify::options with_default_limits(ramify::options options) {
     return options;
 }
 
+/// Such as {"second": 12, "orders": {"drone": 2}}.
+common::Json to_json(const Step& step) {
+    common::Json::Members orders;
+    for (const Item& item : items(step.orders)) orders.emplace_back(item.one, item.count);
+    return common::Json::object({{"second", step.second}, {"orders", common::Json::object(orders)}});
+}
+
 void print_greedy(std::ostream& out, const Rules& rules, Leftover leftover) {
     out << "greedy (drones first, then zerglings): ";
     if (const auto plan = greedy_plan(rules, leftover)) {

@@ -1,15 +1,14 @@
-// Toy StarCraft as two search problems. Each is searched as ramify::problem(Model{}, rules).
+// Toy StarCraft: drones gather minerals, which pay for more units and buildings. How soon can the base have a full
+// army? Each of the two models is searched as ramify::problem(Model{}, rules).
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <tuple>
-
-#include <ramify/pruning.hpp>
 
 #include "starcraft/bound.hpp"
 #include "starcraft/orders.hpp"
+#include "starcraft/prunings.hpp"
 #include "starcraft/rules.hpp"
 
 namespace starcraft {
@@ -30,24 +29,6 @@ struct Key {
 /// More slots and more supply forbid nothing: with an equal key, such a base can give the other's very orders.
 inline bool has_as_much_capacity(const Base& base, const Base& other) {
     return base.hatcheries >= other.hatcheries && base.overlords >= other.overlords;
-}
-
-/// The prunings that both models share.
-template <class State>
-auto shared_prunings() {
-    return std::tuple{
-        // Supply beyond `units` is never used, so the same plan without that overlord is as good.
-        ramify::skip_move("overlord-cap", ramify::exact,
-                          [](const Rules& rules, const State& state, const Step& step) {
-                              return step.orders.overlords > 0 &&
-                                     state.base.overlords + step.orders.overlords > overlords_for(rules.units);
-                          }),
-        // Hatcheries mostly come one at a time, unless they are there to use up drones at the end.
-        ramify::skip_move("one-hatchery", ramify::heuristic,
-                          [](const Rules& rules, const State& state, const Step& step) {
-                              return step.orders.hatcheries > 1 && !rules.goal(state.base.after(step.orders));
-                          }),
-    };
 }
 
 /// The unmodified rules. An edge is one second, so breadth-first search finds the best plan.
@@ -79,18 +60,7 @@ struct Exact {
     double score(const Rules& rules) const { return -relaxation(rules).time_left().value_or(max_seconds); }
     int stage() const { return second; }
 
-    static auto prunings() {
-        // An upgrade takes no slot and no drone, and counts only in a wave or at the goal. Until then it can be put
-        // off by a second, with its minerals kept.
-        const auto too_early = [](const Rules& rules, const Exact& state, const Step& step) {
-            if (step.orders.upgrades() == 0 || (step.second + 1) % rules.wave_period == 0) return false;
-            Base next = state.base;
-            rules.survives_second(next, step.second);
-            return !rules.goal(next.after(step.orders));
-        };
-        return std::tuple_cat(shared_prunings<Exact>(),
-                              std::tuple{ramify::skip_move("late-upgrades", ramify::exact, too_early)});
-    }
+    static auto prunings() { return exact_prunings<Exact>(); }
 
     Relaxation relaxation(const Rules& rules) const { return {rules, base, second, minerals, leftover}; }
 };
@@ -135,30 +105,7 @@ struct SpendAll {
     double score(const Rules& rules) const { return -relaxation(rules).time_left().value_or(max_seconds); }
     int stage() const { return second; }
 
-    static auto prunings() {
-        // The leftover minerals would pay for a wanted overlord in a free slot, and the same orders with it dominate
-        // these.
-        const auto wastes_an_overlord = [](const Rules& rules, const SpendAll& state, const Step& step) {
-            return state.available(rules, step.second) - step.orders.cost() >= price::overlord &&
-                   step.orders.slots() < state.base.hatcheries &&
-                   state.base.overlords + step.orders.overlords < overlords_for(rules.units);
-        };
-        // Orders that had the minerals and the supply before a wave leave the same base after it, unless an upgrade
-        // changes what the wave takes.
-        const auto waits_for_nothing = [](const Rules& rules, const SpendAll& state, const Step& step) {
-            return state.available(rules, step.second - 1) >= step.orders.cost() && step.orders.upgrades() == 0 &&
-                   state.base.after(step.orders).units() <= rules.supply(state.base);
-        };
-        // With no wave left before the deadline the two upgrades are alike, so they may as well come in one order.
-        const auto defence_first = [](const Rules& rules, const SpendAll& state, const Step& step) {
-            return step.orders.defence && !step.orders.attack && !state.base.attack &&
-                   step.second / rules.wave_period == rules.deadline / rules.wave_period;
-        };
-        return std::tuple_cat(shared_prunings<SpendAll>(),
-                              std::tuple{ramify::skip_move("spare-overlord", ramify::exact, wastes_an_overlord),
-                                         ramify::skip_move("needless-wait", ramify::exact, waits_for_nothing),
-                                         ramify::skip_move("attack-first", ramify::exact, defence_first)});
-    }
+    static auto prunings() { return spend_all_prunings<SpendAll>(); }
 
     int available(const Rules& rules, int now) const { return rules.income * base.drones * (now - second); }
     Relaxation relaxation(const Rules& rules) const { return {rules, base, second, 0, leftover}; }

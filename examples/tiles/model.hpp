@@ -1,24 +1,15 @@
-// The sliding-tile puzzle. A `Guide` is an admissible heuristic: `Manhattan` distance or pattern `Databases`.
+// The sliding-tile puzzle: slide tiles into the blank until all are home. A `Guide` supplies the bound.
 #pragma once
 
 #include <ramify/problem.hpp>
 
-#include <concepts>
 #include <cstdint>
 #include <tuple>
 
 #include "tiles/board.hpp"
+#include "tiles/guide.hpp"
 
 namespace tiles {
-
-/// A board carries the guide's `Estimate` of it, which is brought up to date as a tile goes from one cell to another.
-template <class T>
-concept Guide = requires(const T& guide, const Tiles& tiles, typename T::Estimate estimate, unsigned n) {
-    { guide.side() } -> std::same_as<unsigned>;
-    { guide.estimate(tiles) } -> std::same_as<typename T::Estimate>;
-    { guide.after(estimate, n, n, n) } -> std::same_as<typename T::Estimate>;
-    { estimate.moves } -> std::convertible_to<int>;
-};
 
 template <Guide G>
 struct Board {

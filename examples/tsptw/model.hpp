@@ -62,17 +62,9 @@ struct Tour {
     // No key comes back in a later stage, so a beam need not remember the ones that it has kept.
     std::size_t stage() const { return max_places - left; }
 
-    bool strands_someone(const Tables& tables) const {
-        const auto late = [&](std::size_t customer) { return time > tables.leave_by(place, customer); };
-        const Time safe = time + tables.farthest[place];  // deadlines from here on can be met wherever they are
-        const std::size_t found = unvisited.find(
-            [&](std::size_t customer) { return late(customer) || tables.windows[customer].due >= safe; });
-        return found != max_places && late(found);
-    }
-
     static auto prunings() {
         return std::tuple{ramify::drop_state("stranded", ramify::exact, [](const Tables& tables, const Tour& tour) {
-            return tour.strands_someone(tables);
+            return tables.strands_someone(tour.place, tour.time, tour.unvisited);
         })};
     }
 };

@@ -21,6 +21,15 @@ struct Network {
 
     std::size_t size() const { return windows.size(); }
 
+    /// Whether, from this place and time, even a shortest path misses the deadline of one of the unvisited.
+    bool strands_someone(std::size_t place, Time time, const Places& unvisited) const {
+        const auto late = [&](std::size_t customer) { return time > leave_by(place, customer); };
+        const Time safe = time + farthest[place];  // deadlines from here on can be met wherever they are
+        const std::size_t found =
+            unvisited.find([&](std::size_t customer) { return late(customer) || windows[customer].due >= safe; });
+        return found != max_places && late(found);
+    }
+
     std::vector<int> names;       ///< each place's number in the file
     Square<Time> travel;          ///< (from, to)
     std::vector<Window> windows;  ///< none opens before its place can be reached

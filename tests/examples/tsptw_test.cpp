@@ -92,7 +92,9 @@ std::optional<Time> best_finish(const tsptw::Tables& tables, const tsptw::Tour& 
         const auto rest = best_finish(tables, next, faults);
         if (rest && (!best || travel + *rest < best)) best = travel + *rest;
     });
-    if (best && (tour.bound(tables).value_or(*best + 1) > *best || tour.strands_someone(tables))) ++faults;
+    if (best && (tour.bound(tables).value_or(*best + 1) > *best ||
+                 tables.strands_someone(tour.place, tour.time, tour.unvisited)))
+        ++faults;
     return best;
 }
 
