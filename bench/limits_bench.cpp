@@ -1,4 +1,8 @@
 // How closely each driver keeps to its limits with gigabytes in use, in a space that has no end.
+//
+// `resident` is the peak resident memory as a multiple of the memory limit. `cancel_ms` is the latest of a few hundred
+// cancelled runs, with its share of the clean-up. `late_ms` runs from the time limit until the search is destroyed.
+// Most of that is the time that the system takes to unmap the memory.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
-// Every pruning of every example. Each benchmark switches one, and is named after what it does to it. The time and
-// `expanded` are with that switch, `usual` is the expansions without it, and `hits` is from the run that has it on.
+// Every pruning of every example. Each benchmark switches one, and is named after what it does to it. The time is with
+// that switch. The counters compare the run that has the pruning on with the run that has it off.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -31,17 +31,20 @@ using Ablate = std::function<ramify::ablation(const ramify::ablate_settings&, co
 
 void measure(benchmark::State& state, const Ablate& ablate, const ramify::stats::pruning& pruning,
              const std::string& example) {
-    bench::row(state, example + (pruning.on ? " without " : " with ") + std::string(pruning.name));
     for ([[maybe_unused]] auto iteration : state) {
         const auto rows = ablate({.among = {std::string(pruning.name)}}, {.time_limit = std::chrono::seconds(1)}).rows;
-        const auto& with_it = (pruning.on ? rows.front() : rows.back()).prunings;
-        const auto hits = std::ranges::find(with_it, pruning.name, &ramify::stats::pruning::name)->hits;
+        const auto& on = pruning.on ? rows.front() : rows.back();
+        const auto& off = pruning.on ? rows.back() : rows.front();
+        const auto hits = std::ranges::find(on.prunings, pruning.name, &ramify::stats::pruning::name)->hits;
         state.SetIterationTime(rows.back().seconds);
-        state.counters["expanded"] = static_cast<double>(rows.back().expanded);
-        state.counters["usual"] = static_cast<double>(rows.front().expanded);
+        state.counters["expanded"] = static_cast<double>(on.expanded);
+        state.counters["saved"] = 100 * (1 - static_cast<double>(on.expanded) / static_cast<double>(off.expanded));
         state.counters["hits"] = static_cast<double>(hits);
-        state.counters["changed"] = static_cast<double>(rows.back().changed);
-        state.counters["limited"] = static_cast<double>(rows.back().limited);
+
+        std::string work = example + ": " + std::string(pruning.name);
+        if (rows.back().changed > 0) work += " (changes an answer)";
+        if (rows.back().limited > 0) work += " (at least)";
+        bench::row(state, work);
     }
 }
 

@@ -165,7 +165,9 @@ def chart(rows: list[Row], counter: str, caption: str) -> str:
     def x(value: float) -> float:
         return round(left + span * (value - min(ends)) / (max(ends) - min(ends) or 1), 1)
 
-    shapes = [f'<text x="10" y="20" font-weight="bold">{html.escape(caption)}; a tick marks the aim</text>']
+    if any(row.aims(counter) for row in rows):
+        caption += "; a tick marks the aim"
+    shapes = [f'<text x="10" y="20" font-weight="bold">{html.escape(caption)}</text>']
     for index, (row, label) in enumerate(zip(rows, labels)):
         y, value, met = top + step * index, row.counters[counter], row.meets(counter)
         start, end = sorted([x(0), x(value)])

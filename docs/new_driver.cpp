@@ -28,7 +28,8 @@ public:
         links_.clear();
         next_.reset();
         lost_ = {};
-        search.each_open_start([&](state&& s, link from, const auto& eval) { offer({std::move(s), {}, eval.f, from}); });
+        search.each_open_start(
+            [&](state&& s, link from, const auto& eval) { offer({std::move(s), {}, eval.f, from}); });
     }
 
     bool advance() {

@@ -6,9 +6,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <tuple>
 
 #include "photosynthesis/position.hpp"
+#include "photosynthesis/prunings.hpp"
 
 namespace photosynthesis {
 
@@ -26,14 +26,15 @@ public:
     void successors(const Outlook& outlook, auto&& emit) const {
         if (terminal(outlook)) return;
         Line now = *this;
-        if (turn_ == 0 && outlook.settings.fitted_value) now.rescore(outlook);  // its value is that of the next morning
+        if (phase_ == 0 && outlook.settings.fitted_value)
+            now.rescore(outlook);  // its value is that of the next morning
         const auto offer = [&](Action action, int price) {
             if (!emit.wants(action)) return;
             const Line next = now.after(outlook, action, price);
             emit(next, next.score_ - score_, action);
         };
         offer(Action{}, 0);
-        if (!asleep_) affordable_actions(outlook, offer);
+        if (!asleep_) position_.for_each_affordable(outlook, offer);
     }
 
     [[nodiscard]] bool terminal(const Outlook& outlook) const { return position_.day == outlook.end; }
@@ -48,59 +49,21 @@ public:
                           static_cast<Cells>(position_.sun) << 8U | static_cast<Cells>(position_.day)};
     }
 
-    static auto prunings() {
-        return std::tuple{
-            ramify::skip_move("one-seed", ramify::heuristic,
-                              [](const Line& line, Action action) {
-                                  return action.verb == Verb::seed && line.position_.trees[0] != 0;
-                              }),
-            ramify::skip_move("no-small-seeder", ramify::heuristic,
-                              [](const Line& line, Action action) {
-                                  return action.verb == Verb::seed &&
-                                         (line.position_.trees[1] & only(action.tree)) != 0;
-                              }),
-            ramify::skip_move("action-order", ramify::heuristic,
-                              [](const Line& line, Action action) { return line.turn_of(action) < line.turn_; }),
-        };
-    }
+    static auto prunings() { return recipe_prunings<Line>(); }
+    [[nodiscard]] const Position& position() const { return position_; }
+    [[nodiscard]] int phase() const { return phase_; }
 
 private:
-    /// Where an action comes in a day: felling, growing from size 2, 1 and 0, seeding, waiting.
-    [[nodiscard]] std::uint8_t turn_of(Action action) const {
-        if (action.verb == Verb::wait) return 6;
-        return static_cast<std::uint8_t>(action.verb == Verb::seed ? 5 : 4 - position_.trees.size_at(action.tree));
-    }
-
-    /// Offers each free cell a seed from one tree only, the largest in reach.
-    void affordable_actions(const Outlook& outlook, const auto& offer) const {
-        const Trees& trees = position_.trees;
-        const int sun = position_.sun / sun_unit;
-        const Cells active = ~position_.dormant;
-        if (sun >= felling_cost)
-            for_each_cell(trees[3] & active, [&](Cell tree) { offer({Verb::complete, tree}, felling_cost); });
-        for (std::size_t size = 0; size < 3; ++size)
-            if (const int price = growing_cost(trees, size); price <= sun)
-                for_each_cell(trees[size] & active, [&](Cell tree) { offer({Verb::grow, tree}, price); });
-
-        const int price = count(trees[0]);
-        Cells free = price <= sun ? outlook[position_.day].free & ~trees.all() : 0;
-        for (std::size_t size = 3; size > 0; --size)
-            for_each_cell(trees[size] & active, [&](Cell tree) {
-                for_each_cell(free & within[size][tree], [&](Cell cell) { offer({Verb::seed, tree, cell}, price); });
-                free &= ~within[size][tree];
-            });
-    }
-
     [[nodiscard]] Line after(const Outlook& outlook, Action action, int price) const {
         Line next = *this;
         if (action.verb == Verb::wait) {
             next.position_.sleep(outlook);
-            next.turn_ = 0;
+            next.phase_ = 0;
             next.grew_ = next.asleep_ = false;
             if (outlook.settings.fitted_value) return next;  // the fitted value already assumed this wait
         } else {
             next.position_.act(outlook, action, price);
-            next.turn_ = turn_of(action);
+            next.phase_ = position_.phase_of(action);
             next.grew_ = grew_ || action.verb == Verb::grow;
         }
         next.rescore(outlook);
@@ -118,8 +81,8 @@ private:
     Position position_;
     Value value_ = 0;
     Value score_ = 0;
-    std::uint8_t turn_ = 0;  // of today's last action
-    bool grew_ = false;      // today
+    std::uint8_t phase_ = 0;  // of today's last action
+    bool grew_ = false;       // today
     bool asleep_ = false;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "photosynthesis/outlook.hpp"
 
@@ -27,6 +28,31 @@ struct Position {
                 .nutrients = game.nutrients,
                 .day = game.day,
                 .opponent_fellings = outlook[game.day].fellings};
+    }
+
+    /// Calls `offer(action, price)`. Each free cell is offered a seed from one tree only, the largest in reach.
+    void for_each_affordable(const Outlook& outlook, const auto& offer) const {
+        const int funds = sun / sun_unit;
+        const Cells active = ~dormant;
+        if (funds >= felling_cost)
+            for_each_cell(trees[3] & active, [&](Cell tree) { offer({Verb::complete, tree}, felling_cost); });
+        for (std::size_t size = 0; size < 3; ++size)
+            if (const int price = growing_cost(trees, size); price <= funds)
+                for_each_cell(trees[size] & active, [&](Cell tree) { offer({Verb::grow, tree}, price); });
+
+        const int price = count(trees[0]);
+        Cells free = price <= funds ? outlook[day].free & ~trees.all() : 0;
+        for (std::size_t size = 3; size > 0; --size)
+            for_each_cell(trees[size] & active, [&](Cell tree) {
+                for_each_cell(free & within[size][tree], [&](Cell cell) { offer({Verb::seed, tree, cell}, price); });
+                free &= ~within[size][tree];
+            });
+    }
+
+    /// Where an action comes in a day: felling, growing from size 2, 1 and 0, seeding, waiting.
+    [[nodiscard]] std::uint8_t phase_of(Action action) const {
+        if (action.verb == Verb::wait) return 6;
+        return static_cast<std::uint8_t>(action.verb == Verb::seed ? 5 : 4 - trees.size_at(action.tree));
     }
 
     void act(const Outlook& outlook, Action action, int price) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #define RAMIFY_VERSION_MAJOR 1
-#define RAMIFY_VERSION_MINOR 0
+#define RAMIFY_VERSION_MINOR 1
 #define RAMIFY_VERSION_PATCH 0
 
 // One number for `#if`: 1.2.3 is 10203.

@@ -1,6 +1,6 @@
 // Measures what the fields' roles save, and chooses among the resources.
 //
-// One resource puts the states of a key in order, and costs little. Several are compared in pairs, which can take
+// One resource puts the states of a key in order, and costs little. Several need many comparisons, which can take
 // longer than the expansions that they save. So each choice is tried in a search by layers. Its cost is counted and not
 // timed, so that the result repeats.
 #pragma once
@@ -84,7 +84,7 @@ private:
             if (!taken.empty())
                 next = {next.fields, taken.back().after,
                         measure(adding(next), 2 * std::min(taken.back().after.edges, work_ / 4))};
-            // A single resource is looked up and not compared in pairs, so any saving is worth having.
+            // A single resource is looked up in a sorted list, so any saving is worth having.
             const bool pays = taken.empty() && next.fields.size() == 1
                                   ? next.after.expands_less_than(next.before)
                                   : next.after.edges <= std::min(next.before.edges, work_);
