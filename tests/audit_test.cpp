@@ -264,6 +264,14 @@ TEST_CASE("of several problems, the smallest finding is reported") {
     CHECK(ramify::audit(from_seed, {.node_limit = 100}).checked.stopped == ramify::stopped::node_limit);
 }
 
+TEST_CASE("an audit goes no further than a terminal state") {
+    const auto game = ramify::problem(0)
+                          .successors([](int n, auto&& emit) { emit(n + 1); })
+                          .terminal([](int n) { return n == 4; })
+                          .score([](int n) { return n; });
+    CHECK(printed(ramify::audit(game)) == "proved: no finding in all 5 reachable states");
+}
+
 TEST_CASE("a finding takes the shortest way to its state") {
     // The bound is wrong only along the far wall, five moves from the start and six from the goal.
     const auto steps = [](const std::pair<int, int>& at, auto&& emit) {

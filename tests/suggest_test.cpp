@@ -77,6 +77,7 @@ TEST_CASE("pairs of moves") {
     CHECK(count(cube, ramify::pair_kind::undo) == 18);
     CHECK(count(cube, ramify::pair_kind::one_move) == 36);
     CHECK(count(cube, ramify::pair_kind::commute) == 27);
+    CHECK(says(cube, " and 31 other pairs\n"));
     CHECK(says(cube, "ramify::heuristic"));
     CHECK(fields(cube).empty());
 

@@ -27,6 +27,10 @@ inline Amounts each(int amount) { return Amounts{} + static_cast<std::int16_t>(a
 inline Amounts least(Amounts a, Amounts b) { return a < b ? a : b; }
 inline Amounts most(Amounts a, Amounts b) { return a > b ? a : b; }
 inline std::uint64_t bits(Amounts a) { return std::bit_cast<std::uint64_t>(a); }
+// Counts of robots and one more small number in one word. Each count leaves the upper 8 of its 16 bits free.
+inline std::uint64_t packed(Amounts robots, int number) {
+    return bits(robots) + (static_cast<std::uint64_t>(number) << 8);
+}
 inline bool covers(Amounts have, Amounts need) { return bits(have < need) == 0; }
 
 enum class Bound { simple, tight };

@@ -2,7 +2,6 @@
 // open in the time? Here are two models of that. The bounds and the prunings have their own files.
 #pragma once
 
-#include <cstdint>
 #include <ramify/value.hpp>
 #include <tuple>
 #include <utility>
@@ -58,8 +57,8 @@ struct Jump : Plan {
     }
 
     // With the same robots, a factory that is no later, and by waiting would have no less, is no worse.
-    // The key also has the time, roughly, which keeps down how many are compared. A count of robots needs 8 bits.
-    auto key() const { return bits(robots) + (static_cast<std::uint64_t>(left / 2) << 8); }
+    // The key also has the time, roughly, which keeps down how many are compared.
+    auto key() const { return packed(robots, left / 2); }
     bool dominates(const Jump& other) const {
         return (left >= other.left) & covers(stock + robots * each(left - other.left), other.stock);
     }

@@ -9,7 +9,9 @@ int main() {
     using namespace starcraft;
     std::cout << "The fewest seconds to an army of 200 in a toy StarCraft (examples/starcraft/model.hpp)\n";
     const Settings settings;
-    const auto best = solve<Exact>(ramify::bfs, settings);
+    const auto plan = beam_incumbent<Exact>(settings, {});
+    const auto quicker = ramify::bfs(problem_to_beat(settings, plan));
+    const auto best = quicker ? quicker : with_proof_of(plan, quicker);
     print_build_order(std::cout, Rules(settings), best.moves);
     std::cout << best << '\n';
 }

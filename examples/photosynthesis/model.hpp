@@ -1,4 +1,5 @@
-// One player's coming days as a problem for `ramify::beam`.
+// Each day, trees on a board collect sun. A player spends it to seed, grow and complete trees, which earns points, and
+// then waits for the next day. This is one player's coming days as a problem for `ramify::beam`.
 #pragma once
 
 #include <ramify/problem.hpp>
@@ -26,8 +27,8 @@ public:
     void successors(const Outlook& outlook, auto&& emit) const {
         if (terminal(outlook)) return;
         Line now = *this;
-        if (phase_ == 0 && outlook.settings.fitted_value)
-            now.rescore(outlook);  // its value is that of the next morning
+        const bool new_day = phase_ == 0;
+        if (new_day && outlook.settings.fitted_value) now.rescore(outlook);  // waiting left the value as it was
         const auto offer = [&](Action action, int price) {
             if (!emit.wants(action)) return;
             const Line next = now.after(outlook, action, price);
@@ -43,6 +44,7 @@ public:
     [[nodiscard]] std::size_t niche() const { return grew_ ? 1 : 0; }
 
     /// Of lines that differ only in points, nutrients or the opponent's sun, the one with the best score stays.
+    /// A cell has at most one tree, so two sets of cells are enough to tell seeds, small and medium trees apart.
     [[nodiscard]] auto key() const {
         const auto& [seeds, small, medium, large] = position_.trees.of_size;
         return std::array{seeds | medium, small | medium, large, position_.dormant,

@@ -15,7 +15,7 @@ template <Guide G>
 struct Board {
     using move_type = Direction;
 
-    // By cell. Without its alignment a board takes 10 bytes under `Manhattan`, and A* stores millions.
+    // The tile in each cell, four bits each. Packing saves 6 bytes of padding, which counts when A* stores millions.
     [[gnu::packed]] Nibbles tiles;
     std::uint8_t blank;
     typename G::Estimate to_go;

@@ -37,6 +37,7 @@ struct Tour {
 
     void successors(const Tables& tables, auto&& emit) const {
         if (goal()) return;
+        // The next customer must be reachable from here, and must leave time for the first one that is unvisited.
         const Places choices = unvisited & tables.may_follow[place] & tables.may_precede[unvisited.first()];
         choices.for_each([&](std::size_t next) {
             const Time travel = tables.travel(place, next);

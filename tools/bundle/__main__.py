@@ -18,7 +18,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "-I", dest="folders", type=Path, action="append", default=[], metavar="FOLDER", help="more of your headers"
     )
-    parser.add_argument("--limit", type=int, default=100_000, metavar="N", help="the judge's, in characters (100000)")
+    parser.add_argument("--limit", type=int, default=100_000, metavar="N", help="the judge's, in bytes (100000)")
     parser.add_argument("--list", action="store_true", help="only name the library's headers that would go in")
     arguments = parser.parse_args()
     if arguments.limit < 1:
@@ -58,7 +58,7 @@ def main() -> int:
         return 2
     over = len(data) > arguments.limit
     verdict = f": over the limit of {arguments.limit:,}" if over else ""
-    print(f"{len(data):,} characters, with {len(made.headers)} of the library's headers{verdict}", file=sys.stderr)
+    print(f"{len(data):,} bytes, with {len(made.headers)} of the library's headers{verdict}", file=sys.stderr)
     return 1 if over else 0
 
 

@@ -41,7 +41,9 @@ public:
     void check_bound() const {
         if (dead_end_) fail("bound() marks a dead end at a state from which a solution was found");
         if (tightest_ && is_better_than(*tightest_)) {
-            fail("a solution is better than bound() allowed on its way, so that is no bound: a guess is an estimate()");
+            fail(
+                "bound() is wrong: a solution beat it. ramify::audit shows where. If it is only a guess, call it "
+                "estimate()");
         }
     }
 

@@ -122,6 +122,13 @@ struct driver {
                       "ramify: a driver's own settings and the options go in separate braces, as in beam(problem, "
                       "{.width = 100}, {.time_limit = 1s})");
     }
+    template <class Never = void>
+    auto operator()(any_argument /*problem*/, const untyped_options& /*unused*/, const settings& /*unused*/,
+                    const auto&... /*callback*/) const volatile {
+        static_assert(!std::is_void_v<Never>,
+                      "ramify: a driver's own settings come before the options, as in beam(problem, {.width = 100}, "
+                      "{.time_limit = 1s})");
+    }
 
 private:
     [[nodiscard]] const Runner& runner() const volatile { return const_cast<const Runner&>(own_runner); }

@@ -40,12 +40,16 @@ struct edge_list {
 
     [[nodiscard]] bool complete() const { return emitted == edges.size(); }
 
+    void clear() {
+        edges.clear();
+        emitted = 0;
+    }
+
     // Replaces the contents by what `Hook` emits: successors, moves or predecessors.
     template <class Hook = forward_hook>
     void fill(const Model& model, const user_state& s, const value& g) {
         using traits = typename Model::traits;
-        edges.clear();
-        emitted = 0;
+        clear();
         const auto call = [&]<class Emitter>(const Emitter& plain) {
             recording_emitter<Emitter> emitter{plain, &read_so_far};
             model.caller().template call<Hook>(s, emitter);

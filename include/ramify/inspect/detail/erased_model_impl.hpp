@@ -81,7 +81,11 @@ public:
     state_id store(state_id child) override { return push(std::move(children_[child - first_child])); }
 
     void expand(const reached_state<value>& from, pruning_set on, erased_expansion<value>& out) override {
-        list_.fill(model_, typed::view(stored_[from.state]), from.g);
+        if (model_.terminal(stored_[from.state])) {
+            list_.clear();
+        } else {
+            list_.fill(model_, typed::view(stored_[from.state]), from.g);
+        }
         this->reads_so_far = list_.read_so_far;
         children_.clear();
         out.children.clear();

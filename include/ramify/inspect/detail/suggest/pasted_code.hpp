@@ -100,6 +100,20 @@ private:
     }
 };
 
+// The tests joined by ||, a few to a line.
+inline std::string any_of_code(const code_list& tests) {
+    constexpr std::size_t line_width = 80;
+    code_list lines;
+    for (const std::string& test : tests) {
+        if (lines.empty() || lines.back().size() + test.size() > line_width) {
+            lines.push_back(test);
+        } else {
+            lines.back() += " || " + test;
+        }
+    }
+    return with_separator(lines, " ||\n            ");
+}
+
 // `pairs` is sorted by its first moves.
 template <class Move>
 std::string pair_code(const auto& pairs, bool is_exact, bool has_instance) {
@@ -110,7 +124,7 @@ std::string pair_code(const auto& pairs, bool is_exact, bool has_instance) {
         code_list tests;
         for (; i < pairs.size() && move_code<Move>::literal(pairs[i].first) == last; ++i)
             tests.push_back("next == " + move_code<Move>::literal(pairs[i].second));
-        code += joined({"        if (last == ", last, ") return ", with_separator(tests, " || "), ";\n"});
+        code += joined({"        if (last == ", last, ") return ", any_of_code(tests), ";\n"});
     }
     return joined({code,
                    "        return false;\n    };\n    return std::tuple{ramify::skip_move(\"move-pairs\", ramify::",

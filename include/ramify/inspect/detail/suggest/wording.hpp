@@ -70,18 +70,25 @@ std::string undecided_text(const field_search<V>& found) {
 template <class V, class Move>
 std::string pairs_text(const pair_search<V>& found, const std::vector<Move>& moves) {
     constexpr std::array kinds{" undo each other:", " equal one move:", " commute:"};
+    constexpr std::size_t most_shown = 5;  // of each kind; the code to paste has them all
     std::array<std::string, kinds.size()> lists;
+    std::array<std::size_t, kinds.size()> counts{};
     std::uint64_t skipped = 0;
     std::uint64_t least = endless;
     for (const auto& [numbers, each] : found.redundant) {
-        lists[static_cast<std::size_t>(each.kind)] += escaped(
-            joined({" (", value_text<Move>(moves[numbers.first]), ", ", value_text<Move>(moves[numbers.second]), ")"}));
+        const auto kind = static_cast<std::size_t>(each.kind);
+        if (++counts[kind] <= most_shown) {
+            lists[kind] += escaped(joined(
+                {" (", value_text<Move>(moves[numbers.first]), ", ", value_text<Move>(moves[numbers.second]), ")"}));
+        }
         skipped += each.states;
         least = std::min(least, each.states);
     }
     std::string text;
-    for (std::size_t i = 0; i < kinds.size(); ++i)
-        text += lists[i].empty() ? "" : joined({"Moves that", kinds[i], lists[i], "\n"});
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+        if (counts[i] > most_shown) lists[i] += joined({" and ", counted(counts[i] - most_shown, "other pair")});
+        if (counts[i] > 0) text += joined({"Moves that", kinds[i], lists[i], "\n"});
+    }
     return joined({text, "  evidence: each pair at ", counted(least, "state"), " or more\n  saving:   ",
                    with_commas(skipped), " of ", with_commas(found.played), " children are not generated\n"});
 }
