@@ -1,6 +1,8 @@
-// The headers compile after the macros of Qt and of windows.h, and the clash of a model's `emit` with Qt's is named.
+// The headers compile after the macros of Qt, windows.h and contests, and the clash with Qt's `emit` is named.
 #define RAMIFY_NO_BOOST
 #include <doctest/doctest.h>
+
+#include <ranges>  // which has an all() of its own
 
 // clang-format off
 #define emit
@@ -11,6 +13,9 @@
 #define near
 #define far
 #define small char
+#define all(list) (list).begin(), (list).end()
+#define each(item, list) for (auto& item : list)
+#define rep(i, n) for (int i = 0; i < (n); ++i)
 #include <ramify/ramify.hpp>
 // clang-format on
 

@@ -6,7 +6,7 @@ import os
 import re
 import unittest
 
-from harness import ROOT, Case
+from harness import BUNDLER, ROOT, Case
 
 WARNINGS = ("-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror")
 
@@ -54,6 +54,35 @@ class Programs(Case):
         text = self.bundle(ROOT / "tests/bundle/small_beam.cpp", "--limit", "64000")
         for compiler in ("g++", "clang++"):
             self.assertEqual(self.output_of(self.judge(text, *WARNINGS, compiler=compiler)), str(2**19))
+
+    def test_each_branch_of_a_condition_gets_what_it_uses(self) -> None:
+        code = """
+            #pragma GCC diagnostic ignored "-Wunused-variable"
+            #include <iostream>
+            #include <ramify/search/bfs.hpp>
+            struct Count {
+                int n = 0;
+                void successors(auto&& emit) const { emit({n + 1}); }
+                bool goal() const { return n == 2; }
+            };
+            int main() {
+                const auto found = ramify::bfs(Count{});
+            #if MODE == 2 && defined(__OPTIMIZE__)
+                std::cout << found;
+            #elif defined(_WIN32)
+                Sleep(1);
+            #endif
+            }
+        """
+        made = self.attempt(*BUNDLER, self.write("main.cpp", code))
+        self.assertRegex(made.stderr, r"^\S*main.cpp:14: this branch does not compile here.*\n[\d,]+ bytes")
+        self.assertIn("optimal, value 2", self.output_of(self.judge(made.stdout, "-DMODE=2", "-O1")))
+        refused = self.attempt("g++", "-std=c++17", "-fsyntax-only", "judge/entry.cpp")
+        self.assertRegex(refused.stderr.splitlines()[0], r"needs C\+\+20")
+
+    def test_it_says_why_nothing_is_left_out(self) -> None:
+        made = self.attempt(*BUNDLER, self.write("main.cpp", "#include <ramify/error.hpp>\nint main() { typo; }\n"))
+        self.assertIn("GCC does not compile the program", made.stderr)
 
     def test_many_drivers_on_the_standard_tables(self) -> None:
         text = self.bundle(ROOT / "tests/bundle/drivers.cpp", "--limit", "1000000")

@@ -46,12 +46,12 @@ def main() -> int:
     arguments = parse_arguments()
     try:
         made = Bundle(arguments.file, arguments.folders)
+        data = b"" if arguments.list else made.text(arguments.limit).encode()
         for warning in made.program.warnings:
             print(warning, file=sys.stderr)
         if arguments.list:
             print(*made.headers, sep="\n")
             return 0
-        data = made.text(arguments.limit).encode()
         write(data, arguments.output, {*made.program.files, *INCLUDE.rglob("*.hpp")})
     except BundleError as error:
         print(error, file=sys.stderr)

@@ -18,6 +18,7 @@ from trimming import Trimmer
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = ROOT / "include"
 SPARE = 0.1  # of the limit, since judges count in different ways
+NEEDS_CPP20 = "#if __cplusplus<=201703L&&!_MSVC_LANG\n#include<ramify needs C++20>\n#endif\n"
 
 
 def notice() -> str:
@@ -55,13 +56,13 @@ def versions(program: Program, library: Library, headers: Sequence[str]) -> Iter
 
 def choose(texts: Iterable[str], limit: int) -> str:
     """The first that leaves room to spare, or else the first that fits and is nearly the shortest."""
-    tried: list[str] = []
+    sizes: dict[str, int] = {}
     for text in texts:
-        if len(text.encode()) <= limit * (1 - SPARE):
+        sizes[text] = len(text.encode())
+        if sizes[text] <= limit * (1 - SPARE):
             return text
-        tried.append(text)
-    shortest = min(tried, key=len)
-    return next((text for text in tried if len(text.encode()) <= min(limit, 1.02 * len(shortest))), shortest)
+    shortest = min(sizes, key=sizes.__getitem__)
+    return next((text for text in sizes if sizes[text] <= min(limit, 1.02 * sizes[shortest])), shortest)
 
 
 class Bundle:
@@ -75,5 +76,5 @@ class Bundle:
         self.headers = self._library.needed_by(self.program.lines)
 
     def text(self, limit: int) -> str:
-        top = notice() if self.headers else ""
+        top = notice() + NEEDS_CPP20 if self.headers else ""
         return choose((top + version for version in versions(self.program, self._library, self.headers)), limit)

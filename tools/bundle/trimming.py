@@ -8,16 +8,17 @@ unused.py then drops whatever only they named.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import system
+from configurations import branches, switches
 from declarations import Declaration, Kind, after_brackets, declarations_in, outline
 from layout import directive_text
 from program import Program
-from source import Line, code_of, is_word, with_code, with_depth, words_of
+from source import Line, code_of, with_code, with_depth, words_of
 
-MOST_SWITCHES = 4
+MOST_COMPILATIONS = 12  # of the program with probes, each of which takes some seconds
 
 # The statements that begin with each key are needed only by a program that has its word.
 NEEDED_FOR = {"RAMIFY_REQUIRE": "refusal", "check_incumbent": "incumbent"}
@@ -31,10 +32,13 @@ class Branching(NamedTuple):
     second: range
 
 
+def probe_name(at: int, kind: str) -> str:
+    """`at` is the place of the first token of a "body" or a "branch", or of an `if` whose missing "else" is added."""
+    return f"probe_{kind}{at}"
+
+
 def after_statement(tokens: Sequence[str], at: int) -> int:
-    while tokens[at] == "[":  # an attribute, or a lambda that is called at once
-        if tokens[at + 1] != "[":
-            break
+    while tokens[at] == tokens[at + 1] == "[":  # an attribute
         at = after_brackets(tokens, at)
     if tokens[at] == "{":
         return after_brackets(tokens, at)
@@ -67,14 +71,6 @@ def functions(tokens: Sequence[str], declarations: Iterable[Declaration]) -> Ite
             yield each, places[-1]
 
 
-def switches(program: Program) -> list[str]:
-    """The macros that the program's conditions ask about, and that a judge or its author might define."""
-    tests = (line for line in program.lines if line.directive in ("if", "ifdef", "ifndef", "elif"))
-    words = {word for line in tests if "__has_include" not in line.tokens for word in line.tokens[2:] if is_word(word)}
-    defined = {line.tokens[2] for line in program.lines if line.directive == "define"}
-    return sorted(word for word in words - defined - {"defined"} if not word.startswith("_"))
-
-
 def without_optional_statements(library: Sequence[Line], words: set[str]) -> list[Line]:
     tokens = list(code_of(library))
     for at, token in enumerate(tokens):
@@ -98,35 +94,67 @@ class Trimmer:
 
     def trimmed(self) -> Sequence[Line]:
         """The library as it is, unless GCC compiles the program both before and after."""
-        names = switches(self._program)
-        if len(names) > MOST_SWITCHES or self._warnings(self._whole) is None:
-            return self._whole
-        probed, live = self._with_probes(), set[str]()
-        for options in ([], *([f"-D{name}"] for name in names)):
-            live |= self._warnings(probed, *options) or set()
+        if self._reached(self._whole) is None:
+            return self._untrimmed("GCC does not compile the program")
+        live = self._live_probes()
+        if live is None:
+            return self._untrimmed("the program has too many branches of #if")
         shorter = with_code(self._library, self._without_dead_code(live))
-        return shorter if self._warnings(shorter) is not None else self._whole
+        return shorter if self._reached(shorter) is not None else self._untrimmed("the program does not compile then")
+
+    def _untrimmed(self, reason: str) -> Sequence[Line]:
+        self._program.warnings.append(f"the library's unused functions are not left out, since {reason}")
+        return self._whole
+
+    def _live_probes(self) -> set[str] | None:
+        """Compiles the program as it is, with each of its switches, and with each branch of #if that is then left."""
+        lines, probed = self._program.lines, self._with_probes()
+        plain: list[list[str]] = [[], *([f"-D{name}"] for name in switches(lines))]
+        if len(plain) > MOST_COMPILATIONS:
+            return None
+        live = {name for options in plain for name in self._reached(probed, {}, *options) or ()}
+        compilations = len(plain)
+        for at, forced in branches(lines):
+            place = lines[at].place  # A header that is included twice has each of its places twice.
+            if place in live:
+                continue
+            if (compilations := compilations + 1) > MOST_COMPILATIONS:
+                return None
+            options = [f"-D{name}" for name in switches([lines[each] for each in forced])]
+            reached = self._reached(probed, forced, *options)
+            if reached is None:
+                self._program.warnings.append(
+                    f"{place}: this branch does not compile here, so what it alone uses of the library is left out"
+                )
+            live |= reached or {place}
+        return live
 
     def _with_probes(self) -> list[Line]:
-        """A probe is named after the place of its code, or that of its `if` where an else is added for it."""
         before, after = [""] * len(self._tokens), [""] * len(self._tokens)
         for each in self._branchings:
             if not each.second:
-                after[each.whole[-1]] = f"else{{int probe{each.whole[0]}=0;}}" + after[each.whole[-1]]
+                after[each.whole[-1]] = f"else{{int {probe_name(each.whole[0], 'else')}=0;}}" + after[each.whole[-1]]
             for branch in filter(None, (each.second, each.first)):
-                before[branch[0]] += f"{{int probe{branch[0]}_=0;"
+                before[branch[0]] += f"{{int {probe_name(branch[0], 'branch')}=0;"
                 after[branch[-1]] = "}" + after[branch[-1]]
         for _, body in self._functions:
-            after[body] = f"int probe{body}=0;" + after[body]
+            after[body] = f"int {probe_name(body, 'body')}=0;" + after[body]
         return with_code(self._library, map("".join, zip(before, self._tokens, after)))
 
-    def _warnings(self, library: Sequence[Line], *options: str) -> set[str] | None:
-        """The probes that were instantiated, or None if it does not compile."""
+    def _reached(self, library: Sequence[Line], replaced: Mapping[int, str] = {}, *options: str) -> set[str] | None:
+        """The probes that were instantiated and the places of the branches of #if that were read; None after an error."""
+        lines = self._program.lines
+        texts = [replaced.get(at, line.text) for at, line in enumerate(lines)]
+        for at, _ in branches(lines):
+            texts[at] += f"#warning branch_{at}\n"
         block = "".join(directive_text(line) if line.directive else " ".join(line.tokens) + "\n" for line in library)
-        texts = [line.text for line in self._program.lines]
-        texts.insert(self._program.library_place, self._prelude + block)
-        said = system.check_with_gcc("".join(texts), "-Wunused-variable", "-ftemplate-backtrace-limit=1", *options)
-        return None if said is None else set(re.findall(r"unused variable .probe(\w+)", said))
+        warn = '#pragma GCC diagnostic warning "-Wunused-variable"\n'  # even if the program has turned that off
+        texts.insert(self._program.library_place, self._prelude + warn + block)
+        said = system.check_with_gcc("".join(texts), "-ftemplate-backtrace-limit=1", *options)
+        if said is None:
+            return None
+        places = (lines[int(at)].place for at in re.findall(r"#warning branch_(\d+)", said))
+        return {*re.findall(r"unused variable .(probe_\w+)", said), *places}
 
     def _without_dead_code(self, live: set[str]) -> list[str]:
         tokens = list(self._tokens)
@@ -142,17 +170,27 @@ class Trimmer:
             if token == "static_assert" and at not in self._conditional:
                 erase_statement(range(at, after_statement(self._tokens, at)))
         for whole, first, second in self._branchings:
-            takes_first, takes_second = f"{first[0]}_" in live, (f"{second[0]}_" if second else str(whole[0])) in live
+            takes_first = probe_name(first[0], "branch") in live
+            takes_second = (probe_name(second[0], "branch") if second else probe_name(whole[0], "else")) in live
             if takes_first and not takes_second:
                 erase(range(whole.start, first.start))
                 if second:
                     erase(range(first.stop, whole.stop))
+            elif takes_second and not takes_first and second:
+                erase(range(whole.start, second.start))
             elif takes_second and not takes_first:
-                erase(range(whole.start, second.start)) if second else erase_statement(whole)
-        dead = [(each, body) for each, body in self._functions if str(body) not in live]
+                erase_statement(whole)
+        dead = [(each, body) for each, body in self._functions if probe_name(body, "body") not in live]
         for each, body in dead:
             erase(range(body, each.places.stop), ";")
-        # A function keeps its declaration if it is only asked about, or is named where there is no probe.
+        asked = self._names_asked_about(tokens)
+        for each, _ in dead:
+            if each.name not in asked:
+                erase(each.places)
+        return tokens
+
+    def _names_asked_about(self, tokens: Sequence[str]) -> set[str]:
+        """A function keeps its declaration if it is only asked about, or is named where there is no probe."""
         probed = {at for each, _ in self._functions for at in each.places}
         asked = {"", "begin", "end"}
         for at, token in enumerate(tokens):
@@ -161,7 +199,4 @@ class Trimmer:
             if token in ("requires", "decltype"):
                 end = after_brackets(self._tokens, at + 1)
                 asked.update(tokens[at : after_brackets(self._tokens, end) if self._tokens[end] == "{" else end])
-        for each, _ in dead:
-            if each.name not in asked:
-                erase(each.places)
-        return tokens
+        return asked

@@ -159,14 +159,14 @@ private:
 
     // A column for each pruning that is on in some row.
     [[nodiscard]] text_table hits(auto count_text, const char* off) const {
-        text_table all(rows.size() + 1);
+        text_table columns(rows.size() + 1);
         for (std::size_t i = 0; !rows.empty() && i < rows.front().prunings.size(); ++i) {
             if (std::none_of(rows.begin(), rows.end(), [&](const row& each) { return each.prunings[i].on; })) continue;
-            all.front().emplace_back(rows.front().prunings[i].name);
+            columns.front().emplace_back(rows.front().prunings[i].name);
             for (std::size_t r = 0; r < rows.size(); ++r)
-                all[r + 1].push_back(rows[r].prunings[i].on ? count_text(rows[r].prunings[i].hits) : off);
+                columns[r + 1].push_back(rows[r].prunings[i].on ? count_text(rows[r].prunings[i].hits) : off);
         }
-        return all;
+        return columns;
     }
 
     [[nodiscard]] std::vector<std::string> rounded_figures(const row& each) const {

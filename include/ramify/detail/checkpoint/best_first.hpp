@@ -55,7 +55,7 @@ private:
             file.link_to(open.item.from, store.links.size());
         };
         if (best.unfinished) save_open(*best.unfinished);
-        best.open_states.each([&](const auto& open) { store.stale(open) ? void() : save_open(open); });
+        best.open_states.for_each([&](const auto& open) { store.stale(open) ? void() : save_open(open); });
         file.flag(false);
     }
 

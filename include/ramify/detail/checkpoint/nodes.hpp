@@ -62,7 +62,7 @@ template <class Context>
 void pass_cells(archive& file, rank_cells<Context>& cells, Context& search) {
     typename Context::value g{};
     if (!file.loading()) {
-        cells.each([&](std::size_t rank, const auto& best) {
+        cells.for_each([&](std::size_t rank, const auto& best) {
             file.number(rank + 1);
             file(g = best);
         });

@@ -115,8 +115,8 @@ public:
 
     // Calls visit(entry) for all, in no order.
     template <class Visit>
-    void each(Visit visit) const {
-        front_.each(visit);
+    void for_each(Visit visit) const {
+        front_.for_each(visit);
         for (const block& held : blocks_) std::for_each_n(held.entries.begin(), held.count, visit);
     }
 

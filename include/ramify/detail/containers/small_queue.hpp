@@ -41,7 +41,7 @@ public:
     [[nodiscard]] const Entry& top() const { return heap_first() ? heap_[0] : sorted_[count_ - 1]; }
 
     template <class Visit>
-    void each(Visit visit) const {
+    void for_each(Visit visit) const {
         std::for_each_n(sorted_.begin(), count_, visit);
         std::for_each(heap_.begin(), heap_.end(), visit);
     }

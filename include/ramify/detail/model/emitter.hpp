@@ -2,6 +2,7 @@
 // take(move, edge, make), where make() returns the next state.
 #pragma once
 
+#include <ramify/detail/model/any_argument.hpp>
 #include <ramify/detail/model/objective.hpp>
 #include <ramify/detail/platform/compiler.hpp>
 
@@ -132,6 +133,14 @@ public:
     }
 
     void operator()(auto&&, auto&&, auto&&, auto&&, auto&&... more) const { expects<4 + sizeof...(more)>(); }
+
+    // `volatile` makes this the last choice.
+    void operator()(any_argument /*unused*/, any_argument /*unused*/ = {}, any_argument /*unused*/ = {}) const
+        volatile {
+        static_assert(base::silent,
+                      "ramify: what is in emit's braces does not make a state, a value or a move; "
+                      "each needs its own, as in emit({x, y}, value)");
+    }
 
 private:
     template <int Count>

@@ -13,8 +13,8 @@
 
 namespace ramify::detail {
 
-// If the program exits with a status other than 0, the destructors of the statics that exist by now get five seconds.
-// Only glibc tells the status.
+// If the program exits with a status other than 0, the destructors of the statics that exist by now get five seconds,
+// after which SIGALRM ends it. Returns false if this cannot be arranged: only glibc tells the status.
 inline bool limit_failed_exit() {
 #ifdef __GLIBC__
     static int failure = 0;

@@ -72,7 +72,7 @@ inline bool write_through(std::FILE* stream) {
 }
 
 [[gnu::cold]] inline lock_attempt lock_file(const char* name) {
-    for (;;) {
+    for (int attempt = 0; attempt < 100; ++attempt) {  // On some file systems the inode numbers never match.
         // NFS locks only a file that is open for writing. Elsewhere reading will do, as for another user's file.
         int opened = open(name, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
         if (opened < 0) opened = open(name, O_RDONLY | O_CLOEXEC);
@@ -86,6 +86,7 @@ inline bool write_through(std::FILE* stream) {
         close(opened);
         if (busy) return {-1, true};
     }
+    return {-1, false};
 }
 
 inline void unlock_file(const char* name, int descriptor) {

@@ -15,8 +15,8 @@ namespace ramify::detail {
 inline constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 // Large blocks are mapped directly: they come zeroed and on huge pages, and grow without being copied.
-// Each function gives null if the system refuses. It asks for a huge page more than it keeps, so that where address
-// space is limited some is left for the result.
+// Each function gives null if the system refuses. They ask for a huge page more than they keep, so that where
+// address space is limited some is left for the result.
 #if defined(MREMAP_FIXED) && defined(MADV_HUGEPAGE) && !defined(RAMIFY_PORTABLE)
 struct pages {
     static constexpr bool available = true;

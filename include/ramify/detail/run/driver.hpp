@@ -108,23 +108,24 @@ struct driver {
     }
 
     // What is left are mistakes.
-    auto operator()(any_argument /*problem*/, const untyped_options& /*unused*/) const volatile {
+    auto operator()(any_argument /*problem*/, const untyped_options& /*unused*/, any_callback /*callback*/ = {}) const
+        volatile {
         refuse_untyped_options<Spec>();
     }
-    auto operator()(any_argument /*problem*/, const settings& /*unused*/, const untyped_options& /*unused*/) const
-        volatile {
+    auto operator()(any_argument /*problem*/, const settings& /*unused*/, const untyped_options& /*unused*/,
+                    any_callback /*callback*/ = {}) const volatile {
         refuse_untyped_options<Spec>();
     }
     template <class Never = void>
-    auto operator()(any_argument /*problem*/, const settings_and_options& /*unused*/, const auto&... /*callback*/) const
-        volatile {
+    auto operator()(any_argument /*problem*/, const settings_and_options& /*unused*/,
+                    any_callback /*callback*/ = {}) const volatile {
         static_assert(!std::is_void_v<Never>,
                       "ramify: a driver's own settings and the options go in separate braces, as in beam(problem, "
                       "{.width = 100}, {.time_limit = 1s})");
     }
     template <class Never = void>
     auto operator()(any_argument /*problem*/, const untyped_options& /*unused*/, const settings& /*unused*/,
-                    const auto&... /*callback*/) const volatile {
+                    any_callback /*callback*/ = {}) const volatile {
         static_assert(!std::is_void_v<Never>,
                       "ramify: a driver's own settings come before the options, as in beam(problem, {.width = 100}, "
                       "{.time_limit = 1s})");

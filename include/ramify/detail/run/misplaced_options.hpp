@@ -1,17 +1,16 @@
 // Stand-ins that accept the usual mistakes in a call of a driver, so that each can get a sentence.
 #pragma once
 
-#include <initializer_list>
-#include <ramify/detail/platform/requirements.hpp>
+#include <ramify/detail/model/any_argument.hpp>
+#include <type_traits>
 
 namespace ramify::detail {
 
-// Converting to it ranks below any right form of a call.
-struct any_argument {
-    any_argument() = default;
-    any_argument(const auto&... /*unused*/) {}  // NOLINT(google-explicit-constructor)
-    template <class T>
-    any_argument(std::initializer_list<T> /*unused*/) {}  // NOLINT(google-explicit-constructor)
+struct any_callback {
+    any_callback() = default;
+    template <class F>
+        requires std::is_class_v<F>
+    any_callback(const F& /*unused*/) {}  // NOLINT(google-explicit-constructor)
 };
 
 struct untyped_options {

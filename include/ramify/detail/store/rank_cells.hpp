@@ -77,7 +77,7 @@ public:
 
     // Calls visit(rank, value) for each rank that has been reached.
     template <class Visit>
-    void each(Visit visit) const {
+    void for_each(Visit visit) const {
         for (std::size_t word = 0; merging_ && word < reached_.word_count(); ++word) {
             bit_set::each_in(word, reached_.word_at(word),
                              [&](std::size_t cell) { visit(direct_ ? cell : ranks_[cell], values_[cell]); });

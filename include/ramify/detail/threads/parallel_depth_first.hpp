@@ -69,7 +69,7 @@ private:
         taken_ = 0;
         workers_wanted_ = 1;
         try {
-            pool_.each(count, [&](std::size_t index) { work(*workers_[index], slice); });
+            pool_.for_each(count, [&](std::size_t index) { work(*workers_[index], slice); });
         } catch (const interruption&) {
             gather(count);
             throw;

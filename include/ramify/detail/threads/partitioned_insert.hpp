@@ -236,7 +236,7 @@ private:
             });
         };
         if constexpr (at_once) {
-            pool_->each(round.parts().size(), put_part);
+            pool_->for_each(round.parts().size(), put_part);
             into.count_built(accepted);
         } else {
             for (std::size_t part = 0; part < round.parts().size(); ++part) put_part(part);

@@ -150,7 +150,7 @@ private:
     void run_parts(std::size_t first, const Run& run) {
         grow_to(parts_, std::max(plan_.parts, pool_.size()), [&] { return std::make_unique<part>(*search_); });
         wanted_parts_ = plan_.parts;
-        pool_.each(plan_.parts, [&](std::size_t index) {
+        pool_.for_each(plan_.parts, [&](std::size_t index) {
             part& own = *parts_[index];
             const std::size_t from = own.next = first + plan_.parents * index / plan_.parts;
             own.end = first + plan_.parents * (index + 1) / plan_.parts;

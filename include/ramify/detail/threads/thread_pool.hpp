@@ -34,7 +34,7 @@ public:
     // Calls task(0) to task(count - 1) and waits for them all. Passes on the first exception.
     // `count` may be up to twice `most_threads`.
     template <class Task>
-    void each(std::size_t count, Task task) {
+    void for_each(std::size_t count, Task task) {
         task_ = &task;
         call_ = [](void* erased, std::size_t index) { (*static_cast<Task*>(erased))(index); };
         run(count);
@@ -43,7 +43,7 @@ public:
     // One task for each thread.
     template <class Task>
     void each_own(Task task) {
-        each(size_, task);
+        for_each(size_, task);
     }
 
 private:

@@ -97,8 +97,9 @@ private:
     void sort_by_size() {
         by_size_.resize(size());
         std::iota(by_size_.begin(), by_size_.end(), 0U);
-        std::ranges::stable_sort(by_size_, {},
-                                 [&](auto at) { return graph_.nodes[at].depth + graph_.best_finish[at].moves; });
+        std::ranges::sort(by_size_, {}, [&](auto at) {
+            return std::pair{graph_.nodes[at].depth + graph_.best_finish[at].moves, at};
+        });
     }
 
     // ---- Hooks ----

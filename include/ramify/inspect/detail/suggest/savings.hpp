@@ -79,7 +79,7 @@ private:
         }
 
         for (step& next : alone) next.after = measure(adding(next), work_ / 2);
-        std::ranges::stable_sort(alone, {}, [](const step& each) { return each.after.outlook(); });
+        std::ranges::sort(alone, {}, [](const step& each) { return std::pair{each.after.outlook(), each.fields[0]}; });
         for (step& next : alone) {
             if (!taken.empty())
                 next = {next.fields, taken.back().after,
