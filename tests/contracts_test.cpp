@@ -90,7 +90,9 @@ TEST_CASE("a path that does not play again as it was found is an error") {
 TEST_CASE("a solution that beats bound() on its own way is an error") {
     Net net = road(false);
     net.bound = [](int at) { return at == 4 ? 7 : 0; };
-    const auto refuses = [&](auto driver) { CHECK_ERROR(driver(from_zero(net)), "better than bound()"); };
+    const auto refuses = [&](auto driver) {
+        CHECK_ERROR(driver(from_zero(net)), "bound() is wrong: a solution beat it");
+    };
     with_forward_drivers(refuses);
     with_each(refuses, ramify::all_paths, ramify::k_best);
 }

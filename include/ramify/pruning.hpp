@@ -36,8 +36,9 @@ struct rule_maker {
     }
 
     template <class Function>
-    auto operator()(const char* /*unused*/, Function /*unused*/) const {
+    constexpr rule<Kind, false, Function> operator()(const char* name, Function f) const {
         static_assert(sizeof(Function) == 0, "ramify: a rule is (name, ramify::exact or ramify::heuristic, function)");
+        return {name, std::move(f)};  // so that no other error follows
     }
 };
 

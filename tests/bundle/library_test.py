@@ -28,7 +28,7 @@ class Bot(Case):
         source = ROOT / "examples/photosynthesis/bot.cpp"
         text = self.bundle(source)
         self.assertLess(len(text.encode()), 95_000)  # The limit is 100,000.
-        self.assertNotIn("boost", text.replace('"T = boost::"', ""))  # This string is looked for in a type's name.
+        self.assertNotIn("boost", text.replace('"boost::"', ""))  # This string is looked for in a type's name.
         self.assertIn((ROOT / "LICENSE").read_text(), text)
         self.assertIn(source.read_text().partition("int main")[2], text)
 
@@ -147,7 +147,7 @@ class Headers(Case):
 
     def test_what_comes_before_the_library_still_does(self) -> None:
         text = self.bundle(self.write("main.cpp", '#pragma GCC optimize("O3")\n#include <ramify/error.hpp>\n'))
-        self.assertLess(text.index("optimize"), text.index("#include"))
+        self.assertLess(text.index("optimize"), text.replace("#include<ramify needs C++20>", "").index("#include"))
 
     def test_the_plain_headers_do_without_boost(self) -> None:
         read = self.read_by("ramify/ramify.hpp")

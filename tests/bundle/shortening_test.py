@@ -107,7 +107,7 @@ class Macros(Case):
 
     def test_a_temporary_macro_is_shortened_with_the_names_that_it_makes(self) -> None:
         main = "int main() { return *one::text != 'f' || *two::text != 's' || *six::text == *ten::text; }\n"
-        text = Packer(lines_of(self.LIBRARY), lines_of(main), INSTALLED, "").alone()
+        text = Packer(macros.without_pasting(lines_of(self.LIBRARY)), lines_of(main), INSTALLED, "").alone()
         self.assertNotIn("MAKE", text)
         self.assertNotIn("_maker", text)
         self.assertNotIn("constexpr", next(line for line in text.splitlines() if "#NAME" in line))

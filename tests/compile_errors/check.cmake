@@ -16,6 +16,8 @@ string(FIND "${first}" "${wanted}" position)
 if(position EQUAL -1)
     message(FATAL_ERROR "The first error should contain \"${wanted}\". The compiler said:\n${output}")
 endif()
+cmake_path(SET root NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../")
+string(REPLACE "${root}" "" output "${output}") # where the project lies must not matter
 string(LENGTH "${output}" length)
 if(length GREATER 8000)
     message(FATAL_ERROR "The compiler said ${length} bytes, and should say fewer than 8000:\n${output}")

@@ -27,6 +27,18 @@ std::string blueprint(const Row& row) {
            row.at("geode_robot_obsidian") + " obsidian.\n";
 }
 
+// What the path to a finding and the finish that was lost give together, with one move to a minute.
+int geodes_of(const auto& finding, int minutes) {
+    int geodes = 0;
+    for (const char* part : {"moves", "onward"}) {
+        for (const auto& move : finding[part]) {
+            --minutes;
+            if (move["robot"] == "geode") geodes += minutes;
+        }
+    }
+    return geodes;
+}
+
 void check_clean(const std::string& example, Words arguments, const std::string& input = "") {
     arguments.insert(arguments.end(), {"--audit", "--audit-work", "600000"});
     const auto lines = support::run_json(example, arguments, input);
@@ -49,7 +61,8 @@ TEST_CASE("each listed counterexample to a blueprint rule is found") {
         CHECK(finished.status == 1);
         const auto found = support::json_lines(finished.out).at(0).at("findings").at(0);
         CHECK(row.at("rule").find(found["rule"].get<std::string>()) != std::string::npos);
-        CHECK(found["actual"] == std::stoi(row.at("optimum")));
+        CHECK(found["actual"] == geodes_of(found, std::stoi(row.at("minutes"))));
+        CHECK(found["actual"] <= std::stoi(row.at("optimum")));  // a rule may also fail off the best path
         CHECK(found["claimed"] < found["actual"]);
         CHECK(found["moves"].size() < std::stoul(row.at("minutes")));
     }

@@ -10,6 +10,7 @@ namespace detail {
 
 struct all_paths_spec : driver_spec {
     static constexpr std::string_view name = "all_paths";
+    static constexpr bool knows_value_so_far = false;
     template <class Context>
     using engine = tie_finder<Context>;
 

@@ -10,6 +10,7 @@ namespace detail {
 
 struct bidirectional_spec : driver_spec {
     static constexpr std::string_view name = "bidirectional";
+    static constexpr bool knows_value_so_far = false;
     template <class Context>
     using engine = bidirectional_engine<Context>;
 

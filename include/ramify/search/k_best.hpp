@@ -10,6 +10,7 @@ namespace detail {
 
 struct k_best_spec : driver_spec {
     static constexpr std::string_view name = "k_best";
+    static constexpr bool knows_value_so_far = false;
     using settings = k_best_settings;
     template <class Context>
     using engine = path_ranker<Context>;

@@ -135,12 +135,12 @@ private:
                 store.close(*best);
                 continue;
             }
-            dual_bound = {};
+            typename model::best_value bound;  // the old one must stand if top() is interrupted
             if constexpr (may_have_two_queues) {
-                if (const auto* proving = two_queues() ? by_bound_.top(stale) : nullptr)
-                    dual_bound.add(proving->priority);
+                if (const auto* proving = two_queues() ? by_bound_.top(stale) : nullptr) bound.add(proving->priority);
             }
-            if (best != nullptr && !two_queues()) dual_bound.add(model::order::rounded(best->priority));
+            if (best != nullptr && !two_queues()) bound.add(model::order::rounded(best->priority));
+            dual_bound = bound;
             return worth ? best : nullptr;
         }
     }

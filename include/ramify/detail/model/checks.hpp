@@ -271,7 +271,8 @@ struct checks : traits<Problem> {
                        "a rule's first argument could be the instance or the last move: make the instance a struct");
         RAMIFY_REQUIRE(
             list::memory != history::unreadable,
-            "a rule takes ([instance,] [[previous state,] last move,] state), and the move if it is about one");
+            "a rule takes ([instance,] [[previous state,] last move,] state), and the move if it is about one; "
+            "skip_move, force_move and drop_state return bool");
         return {};
     }
 };
@@ -292,15 +293,20 @@ constexpr std::string_view mistake_in() {
     }
 }
 
+// Not a lambda, whose long name would fill the compiler's message.
+struct wants_every_move {
+    bool operator()(const auto& /*move*/) const { return true; }
+};
+
 // Never called. Compiling it reports each wrong call of `emit`.
-template <class Problem>
+template <class Problem, bool Forward>
 void try_emitting(const hooks<Problem>& caller, const typename Problem::state_type& s) {
     using facts = traits<Problem>;
-    const auto wants = [](const typename facts::move& /*unused*/) { return true; };
+    wants_every_move wants;
     reporting_take take;
-    [[maybe_unused]] state_emitter<facts, decltype(wants), reporting_take, true> of_states({}, wants, take);
-    [[maybe_unused]] move_emitter<facts, decltype(wants), reporting_take, true, reporting_take> of_moves({}, wants,
-                                                                                                         take, take);
+    using of_moves_type = move_emitter<facts, wants_every_move, reporting_take, Forward, reporting_take>;
+    [[maybe_unused]] state_emitter<facts, wants_every_move, reporting_take, Forward> of_states({}, wants, take);
+    [[maybe_unused]] of_moves_type of_moves({}, wants, take, take);
     const auto call = [&]<class Hook, class Emitter>(Hook /*unused*/, [[maybe_unused]] Emitter& emitter) {
         if constexpr (facts::template has<Hook>) {
             constexpr bool fits =
@@ -322,7 +328,7 @@ constexpr std::string_view refusal_of() {
     if constexpr (!mistake_in<Problem, false>().empty()) {
         return mistake_in<Problem, Assert>();
     } else {
-        if constexpr (Assert) static_cast<void>(&try_emitting<Problem>);
+        if constexpr (Assert) static_cast<void>(&try_emitting<Problem, Spec::knows_value_so_far>);
         return Spec::template refusal<traits<Problem>, Assert>();
     }
 }

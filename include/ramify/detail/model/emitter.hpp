@@ -40,7 +40,7 @@ public:
     basic_emitter(const value& so_far, Wants& wants, Take& take) : so_far_(so_far), wants_(wants), take_(take) {}
 
     [[nodiscard]] value so_far() const {
-        static_assert(Forward, "ramify: this driver cannot honour emit.so_far()");
+        static_assert(silent || Forward, "ramify: this driver cannot honour emit.so_far()");
         return so_far_;
     }
 

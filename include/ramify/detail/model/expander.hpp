@@ -192,8 +192,6 @@ private:
 
     template <class Rule, class... Rest>
     RAMIFY_INLINE bool holds(const Rule& rule, const state& s, const Rest&... rest) const {
-        static_assert(std::constructible_from<bool, decltype(ask(rule, s, rest...))>,
-                      "ramify: skip_move, force_move and drop_state return bool");
         return static_cast<bool>(ask(rule, s, rest...));
     }
 

@@ -13,8 +13,22 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
 namespace ramify::detail {
+
+// Whether the rule can be called with these arguments, and then returns what its kind must.
+template <class Problem, class Rule, class... Args>
+consteval bool rule_takes() {
+    using function = decltype(Rule::function);
+    if constexpr (!hooks<Problem>::template accepts<function, Args...>()) {
+        return false;
+    } else {
+        using answer = decltype(std::declval<const hooks<Problem>&>().invoke(std::declval<const function&>(),
+                                                                             std::declval<Args>()...));
+        return Rule::kind == rule_kind::rewrite || std::constructible_from<bool, answer>;
+    }
+}
 
 template <class Problem, class Rule, class... Subject>
 consteval history history_for() {
@@ -22,17 +36,17 @@ consteval history history_for() {
     using function = decltype(Rule::function);
     using state = const typename Problem::state_type&;
     using move = const typename Problem::move_type&;
-    if constexpr (found::template accepts<function, Subject...>()) {
+    if constexpr (rule_takes<Problem, Rule, Subject...>()) {
         if constexpr (std::convertible_to<const typename found::instance_type&, move>) {
             if (std::invocable<const function&, move, Subject...>) return history::ambiguous;
         }
         return history::none;
     } else if constexpr (std::same_as<move, const no_move&>) {
-        return found::template accepts<function, state, Subject...>() ? history::state : history::unreadable;
-    } else if constexpr (found::template accepts<function, move, Subject...>()) {
+        return rule_takes<Problem, Rule, state, Subject...>() ? history::state : history::unreadable;
+    } else if constexpr (rule_takes<Problem, Rule, move, Subject...>()) {
         return history::move;
     } else {
-        return found::template accepts<function, state, move, Subject...>() ? history::state : history::unreadable;
+        return rule_takes<Problem, Rule, state, move, Subject...>() ? history::state : history::unreadable;
     }
 }
 

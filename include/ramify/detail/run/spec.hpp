@@ -77,6 +77,9 @@ struct driver_spec {
     // A model's rules promise to keep a best finish, and not every state. So a driver that lists states has them off.
     static constexpr bool rules_on = true;
 
+    // False if the driver takes an edge for the same on every way to it, so that emit.so_far() has no answer.
+    static constexpr bool knows_value_so_far = true;
+
     // Why the driver cannot serve a model, or nothing.
     template <class Facts, bool Assert>
     static constexpr std::string_view refusal() {

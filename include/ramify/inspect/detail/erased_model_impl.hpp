@@ -13,6 +13,8 @@ namespace ramify::detail {
 
 // What audit, suggest and draw require of a model, in the form that a driver states it.
 struct inspect_requirements {
+    static constexpr bool knows_value_so_far = true;
+
     template <class Facts, bool Assert>
     static constexpr std::string_view refusal() {
         RAMIFY_REQUIRE(!Facts::move_only, "audit, suggest and draw need a state that can be copied");
