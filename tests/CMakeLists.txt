@@ -63,7 +63,6 @@ foreach(source IN LISTS sources)
     endif()
 endforeach()
 
-target_compile_options(suggest_test PRIVATE -Wno-sign-conversion) # The naive models index with int.
 
 if(RAMIFY_SANITIZE)
     return()

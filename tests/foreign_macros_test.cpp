@@ -5,6 +5,7 @@
 #include <ranges>  // which has an all() of its own
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): as people write them
 #define emit
 #define slots
 #define signals public
@@ -16,6 +17,7 @@
 #define all(list) (list).begin(), (list).end()
 #define each(item, list) for (auto& item : list)
 #define rep(i, n) for (int i = 0; i < (n); ++i)
+// NOLINTEND(bugprone-macro-parentheses)
 #include <ramify/ramify.hpp>
 // clang-format on
 

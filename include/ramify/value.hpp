@@ -76,7 +76,7 @@ decltype(auto) printable(const V& value) {
 // The number in a peak, and any other value as it is.
 template <class V>
 const V& number_of(const V& value) {
-    return value;
+    return value;  // NOLINT(bugprone-return-const-ref-from-parameter): callers use it at once
 }
 template <class T>
 const T& number_of(const peak<T>& value) {

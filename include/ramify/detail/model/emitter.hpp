@@ -5,6 +5,7 @@
 #include <ramify/detail/model/any_argument.hpp>
 #include <ramify/detail/model/objective.hpp>
 #include <ramify/detail/platform/compiler.hpp>
+#include <ramify/detail/reflect/boxed.hpp>
 
 #include <concepts>
 #include <iterator>

@@ -10,7 +10,7 @@ namespace ramify::detail {
 template <class V>
 ordinal_path shortened_way(audit_context<V>& context, const erased_finding<V>& found, std::uint64_t max_work) {
     const typename erased_model<V>::scope temporary(context.model);
-    const ordinal_path way = found.path.prefix(found.depth);
+    ordinal_path way = found.path.prefix(found.depth);
     const auto states = context.replay(way);
     const reference_subgraph<V> near_starts(context, context.last_states(context.starts()), 0, max_work);
     std::size_t shared = way.steps.size();

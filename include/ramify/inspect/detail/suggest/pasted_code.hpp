@@ -79,12 +79,10 @@ struct move_code {
         const field_layout layout = field_layout::of<Move>();
         const std::string all =
             listed(layout.fields, ", ", [](const auto& each) { return "std::int64_t(" + each.name + ')'; });
-        return joined({head,
-                       "const move_type& a, const auto&, const move_type& b) {\n        using fields = "
-                       "std::array<std::int64_t, ",
-                       std::to_string(layout.fields.size()), ">;\n        const auto of = [](const move_type& move) { ",
-                       binding_code(layout, "move"), " return fields{", all,
-                       "}; };\n        const fields last = of(a), next = of(b);\n"});
+        return joined({head, "const move_type& a, const auto&, const move_type& b) {\n",
+                       "        using fields = std::array<std::int64_t, ", std::to_string(layout.fields.size()),
+                       ">;\n        const auto of = [](const move_type& move) { ", binding_code(layout, "move"),
+                       " return fields{", all, "}; };\n        const fields last = of(a), next = of(b);\n"});
     }
 
 private:
