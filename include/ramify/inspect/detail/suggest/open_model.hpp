@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <ramify/detail/containers/general.hpp>
 #include <ramify/inspect/detail/erased_model_impl.hpp>
 #include <ramify/inspect/detail/suggest/integer_fields.hpp>
 
