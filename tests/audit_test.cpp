@@ -257,8 +257,7 @@ TEST_CASE("of several problems, the smallest finding is reported") {
     CHECK_THROWS_AS(static_cast<void>(ramify::audit(std::vector<Change>{})), ramify::error);
 
     const auto from_seed = [](std::uint64_t seed) { return Change{static_cast<int>(seed * 17 % 41)}; };
-    const auto generated =
-        ramify::audit(from_seed, {.work = support::sanitized ? 20'000 : 100'000}, {.with = {"greedy"}});
+    const auto generated = ramify::audit(from_seed, {.work = 100'000}, {.with = {"greedy"}});
     REQUIRE(generated.findings.size() == 1);
     CHECK(from_seed(generated.findings[0].problem.value_or(0)).owed == 6);
     CHECK(ramify::audit(from_seed, {.node_limit = 100}).checked.stopped == ramify::stopped::node_limit);
