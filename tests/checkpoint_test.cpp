@@ -130,7 +130,8 @@ TEST_CASE("a search that runs out of memory is saved, and goes on with more") {
         Outcome resumed = search.run(land, {.memory_limit = 0, .checkpoint = folder.file});
         for (std::size_t bytes = 1000; resumed.stopped != stopped::finished; bytes += bytes / 8) {
             REQUIRE(resumed.stopped == stopped::memory_limit);
-            CHECK_FALSE(search.run(land, {.memory_limit = bytes}).answer.starts_with("infeasible"));
+            const Outcome unsaved = search.run(land, {.memory_limit = bytes});
+            if (unsaved.answer.starts_with("infeasible")) CHECK(alone.answer.starts_with("infeasible"));
             resumed = search.run(land, {.memory_limit = bytes, .checkpoint = folder.file});
             REQUIRE(resumed.stats.checkpoint_error.empty());
             CHECK(resumed.stats.peak_bytes <= bytes);
