@@ -70,8 +70,9 @@ void run(benchmark::State& state, const std::string& name, const Truth& truth, a
     if (HasSaving) bench::at_least(state, "saving", truth.saving);
     for ([[maybe_unused]] auto iteration : state) {
         for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+            const auto problem = make(seed);
             const std::clock_t began = std::clock();
-            const auto found = ramify::suggest(make(seed), {.seed = seed});
+            const auto found = ramify::suggest(problem, {.seed = seed});
             const double seconds = static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
             const std::string roles = roles_of(found, truth.allowed.size());
             bool all = found.move_pairs.size() == truth.pairs;
@@ -82,17 +83,21 @@ void run(benchmark::State& state, const std::string& name, const Truth& truth, a
             state.counters["found"] += all;
             state.counters["slowest"] = std::max<double>(state.counters["slowest"], seconds);
             if constexpr (HasSaving) {
-                if (seed == 1) measure_saving(state, make(seed), roles);
+                if (seed == 1) measure_saving(state, problem, roles);
             }
         }
     }
 }
 
+/// Prices that yield no geode are drawn again: obsidian is then of no use, so other roles are true.
 auto factory(std::uint64_t seed) {
     Random random{seed};
     const auto from = [&](int least, std::size_t count) { return least + random.below(count); };
-    const std::array prices{from(2, 3), from(2, 3), from(2, 3), from(5, 16), from(2, 3), from(7, 14)};
-    return ramify::problem(Factory{}, std::apply(blueprint, prices));
+    for (;;) {
+        const std::array prices{from(2, 3), from(2, 3), from(2, 3), from(5, 16), from(2, 3), from(7, 14)};
+        auto problem = ramify::problem(Factory{}, std::apply(blueprint, prices));
+        if (ramify::astar(with_roles(problem, "k+++.kkkk")).value > 0) return problem;
+    }
 }
 
 template <Sack Kind>
