@@ -45,23 +45,19 @@ private:
     std::shared_ptr<channel> world_;  // only if MPI was started here. It lasts, so that a rank can say that it has left
 };
 
+inline int ask_world(int (*query)(MPI_Comm, int*)) {
+    runtime::started();
+    int answer = 0;
+    query(MPI_COMM_WORLD, &answer);
+    return answer;
+}
+
 }  // namespace ramify::detail::distributed
 
 namespace ramify::mpi {
 
 // From 0 to size() - 1.
-inline int rank() {
-    detail::distributed::runtime::started();
-    int own = 0;
-    MPI_Comm_rank(MPI_COMM_WORLD, &own);
-    return own;
-}
-
-inline int size() {
-    detail::distributed::runtime::started();
-    int all = 0;
-    MPI_Comm_size(MPI_COMM_WORLD, &all);
-    return all;
-}
+inline int rank() { return detail::distributed::ask_world(MPI_Comm_rank); }
+inline int size() { return detail::distributed::ask_world(MPI_Comm_size); }
 
 }  // namespace ramify::mpi
