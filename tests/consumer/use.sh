@@ -88,7 +88,7 @@ use_find_package() {
     refused "requested version" -DCMAKE_PREFIX_PATH="$work/prefix" -DVERSION="$((major + 1)).0"
     refused "requested version" -DVERSION="$major.$((minor + 1))"
     refused "component typo" -DVERSION="$major.$minor" -DCOMPONENTS=typo
-    configure_and_build -DCOMPONENTS=
+    configure_and_build -DCOMPONENTS= -DVERSION="$major.0" # A project that asks for an earlier release is served too.
 }
 
 use_pkg_config() {
