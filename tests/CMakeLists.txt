@@ -63,7 +63,6 @@ foreach(source IN LISTS sources)
     endif()
 endforeach()
 
-
 if(RAMIFY_SANITIZE)
     return()
 endif()

@@ -304,7 +304,7 @@ void try_emitting(const hooks<Problem>& caller, const typename Problem::state_ty
     using facts = traits<Problem>;
     wants_every_move wants;
     reporting_take take;
-    using of_moves_type = move_emitter<facts, wants_every_move, reporting_take, Forward, reporting_take>;
+    using of_moves_type = move_emitter<facts, wants_every_move, reporting_take, reporting_take, Forward>;
     [[maybe_unused]] state_emitter<facts, wants_every_move, reporting_take, Forward> of_states({}, wants, take);
     [[maybe_unused]] of_moves_type of_moves({}, wants, take, take);
     const auto call = [&]<class Hook, class Emitter>(Hook /*unused*/, [[maybe_unused]] Emitter& emitter) {

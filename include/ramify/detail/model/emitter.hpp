@@ -30,7 +30,7 @@ inline bool emit_is_called = false;
 template <class Facts>
 inline const bool notes_emit_is_called = emit_is_called<Facts> = true;
 
-// `Forward` is false where the value so far is not known, as in a search from both ends.
+// checks.hpp makes `Forward` false for a driver that does not know the value so far.
 template <class Facts, class Wants, class Take, bool Forward>
 class basic_emitter {
 protected:
@@ -102,7 +102,7 @@ private:
 };
 
 // For successors and predecessors. The default types let each argument be a braced list.
-template <class Facts, class Wants, class Take, bool Forward>
+template <class Facts, class Wants, class Take, bool Forward = true>
 class state_emitter : public basic_emitter<Facts, Wants, Take, Forward> {
     using base = basic_emitter<Facts, Wants, Take, Forward>;
     using state = typename Facts::given_state;
@@ -177,7 +177,7 @@ private:
 };
 
 // For moves. `Child` makes the state that a move leads to, if anyone asks.
-template <class Facts, class Wants, class Take, bool Forward, class Child>
+template <class Facts, class Wants, class Take, class Child, bool Forward = true>
 class move_emitter : public basic_emitter<Facts, Wants, Take, Forward> {
     using base = basic_emitter<Facts, Wants, Take, Forward>;
     using value = typename Facts::value;

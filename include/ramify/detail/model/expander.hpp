@@ -80,11 +80,10 @@ public:
 
     // Calls sink(state&& child, value, move, ordinal) for the children that the rules let through. The ordinal numbers
     // them. Under bound_after(), keep(evaluation) says whether a child is worth building.
-    template <switching Switching = switching::read, bool Forward = true, class Sink, class Keep = keep_all>
+    template <switching Switching = switching::read, class Sink, class Keep = keep_all>
     RAMIFY_INLINE void children(const state& s, const value& g, Sink sink, Keep keep = {}) {
         std::conditional_t<Model::has_bound_after, reserving_ordinals<move>, plain_ordinals> numbers;
-        const auto edges = [&](auto wants, auto take)
-                               RAMIFY_INLINE { model_.template edges<Forward>(s, g, wants, take); };
+        const auto edges = [&](auto wants, auto take) RAMIFY_INLINE { model_.edges(s, g, wants, take); };
         const auto worth_building = [&](const move& how, const auto&... edge) RAMIFY_INLINE {
             const bool wanted = passes(keep, s, g, how, edge...);
             numbers.reserve(how, wanted);

@@ -147,31 +147,31 @@ public:
     // ---- Edges, with no rule applied ----
 
     // Calls take(move, edge, make) for each edge; make() returns the next user_state.
-    template <bool Forward = true, class Wants, class Take>
+    template <class Wants, class Take>
     RAMIFY_INLINE void edges(const state& s, const value& g, Wants wants, Take take) const {
         if constexpr (facts::template has<successors_hook>) {
-            emit_to<successors_hook>(s, state_emitter<facts, Wants, Take, Forward>(g, wants, take));
+            emit_to<successors_hook>(s, state_emitter<facts, Wants, Take>(g, wants, take));
         } else {
-            moves<Forward>(s, g, wants, take);
+            moves(s, g, wants, take);
         }
     }
 
     // The same, from moves(emit) even if there are successors too.
-    template <bool Forward = true, class Wants, class Take>
+    template <class Wants, class Take>
     RAMIFY_INLINE void moves(const state& s, const value& g, Wants wants, Take take) const {
         const auto make = [&](const move& how) {
             user_state next = view(s);
             hooks_.template call<apply_hook>(next, how);
             return next;
         };
-        emit_to<moves_hook>(s, move_emitter<facts, Wants, Take, Forward, decltype(make)>(g, wants, take, make));
+        emit_to<moves_hook>(s, move_emitter<facts, Wants, Take, decltype(make)>(g, wants, take, make));
     }
 
     // The same backwards: make() returns the state from which the move leads here.
     template <class Take>
     void edges_into(const state& s, Take take) const {
         const auto all = [](const move& /*unused*/) { return true; };
-        emit_to<predecessors_hook>(s, state_emitter<facts, decltype(all), Take, false>(value{}, all, take));
+        emit_to<predecessors_hook>(s, state_emitter<facts, decltype(all), Take>(value{}, all, take));
     }
 
     static value add(const value& g, [[maybe_unused]] const value& edge) {

@@ -60,9 +60,9 @@ struct edge_list {
                 model.caller().template call<apply_hook>(next, how);
                 return next;
             };
-            call(move_emitter<traits, const edge_list, edge_list, true, decltype(make)>(g, *this, *this, make));
+            call(move_emitter<traits, const edge_list, edge_list, decltype(make)>(g, *this, *this, make));
         } else {
-            call(state_emitter<traits, const edge_list, edge_list, true>(g, *this, *this));
+            call(state_emitter<traits, const edge_list, edge_list>(g, *this, *this));
         }
     }
 

@@ -34,7 +34,6 @@ class erased_model_impl : public erased_model<typename Problem::value_type> {
     struct listed_model : typed {
         erased_model_impl* owner;
 
-        template <bool Forward>
         void edges(const state& /*unused*/, const value& /*unused*/, auto /*wants*/, auto take) const {
             owner->emit_listed_edges(take);
         }

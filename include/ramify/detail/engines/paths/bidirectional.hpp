@@ -170,12 +170,12 @@ private:
 
     void expand_forward(node_id id) {
         const node& parent = forward_.nodes[id];
-        search_->rules.template children<switching::read, false>(
-            parent.state, parent.g, [&](state&& child, const value& g, const auto& /*move*/, auto ordinal) {
-                refuse_negative(parent.g, g);
-                if (edges_to_check_ > 0) check_reverse(parent, child, g);
-                offer(std::move(child), g, {id, ordinal});
-            });
+        search_->rules.children(parent.state, parent.g,
+                                [&](state&& child, const value& g, const auto& /*move*/, auto ordinal) {
+                                    refuse_negative(parent.g, g);
+                                    if (edges_to_check_ > 0) check_reverse(parent, child, g);
+                                    offer(std::move(child), g, {id, ordinal});
+                                });
     }
 
     void expand_backward(node_id id) {
@@ -239,7 +239,7 @@ private:
             taken = search_->model.alike(child, wanted.state);
             if (taken) line(child, model::add(line.g, edge), &how);
         };
-        search_->model.template edges<false>(from, {}, [&](const auto& /*move*/) { return !taken; }, take_if_it);
+        search_->model.edges(from, {}, [&](const auto& /*move*/) { return !taken; }, take_if_it);
         if (!taken) fail("predecessors emitted an edge that successors does not");
     }
 

@@ -190,7 +190,7 @@ private:
 
     template <class Take>
     void each_edge(const state& s, Take take_edge) const {
-        search_->model.template edges<false>(
+        search_->model.edges(
             s, {}, [](const auto& /*move*/) { return true; },
             [&](const auto& how, const value& given, auto make) { take_edge(how, model::add({}, given), make); });
     }
